@@ -5,6 +5,7 @@ import static org.longshore.e2e.harness.Outcomes.assertFails;
 import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 
 import java.io.IOException;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants;
@@ -22,15 +23,14 @@ class CheckIT {
     @AutoClose
     private final Site site = new Site();
 
-    private final DistributedFileSystem hdfs =
-            (DistributedFileSystem) Shared.hdfs().client();
+    private final FileSystem hdfs = Shared.hdfs().client();
+    private final DistributedFileSystem admin = Shared.hdfs().superuser();
     private final HdfsFolder landing = Shared.hdfs().newFolder();
 
     @Test
     void itTakesEveryStepInOrder() throws IOException {
         hdfs.mkdirs(landing.file("root"));
-        hdfs.setQuota(landing.file("root"), 10, HdfsConstants.QUOTA_DONT_SET);
-        hdfs.setQuota(new Path(landing.path()), HdfsConstants.QUOTA_DONT_SET, 1L << 30);
+        admin.setQuota(landing.file("root"), 10, 1L << 30);
 
         Outcome check = assertSucceeds(site.hadoop(landing.uri("root")).run("check"));
 
@@ -71,7 +71,7 @@ class CheckIT {
     @Test
     void aQuotaWithNoRoomFailsAtQuota() throws IOException {
         hdfs.mkdirs(new Path(landing.path()));
-        hdfs.setQuota(new Path(landing.path()), HdfsConstants.QUOTA_DONT_SET, 1 << 20);
+        admin.setQuota(new Path(landing.path()), HdfsConstants.QUOTA_DONT_SET, 1 << 20);
 
         Outcome check = site.hadoop(landing.uri()).run("check");
 

@@ -40,10 +40,10 @@ class ClusterTroubleIT {
         Feed feed = FEEDS.plain();
         feed.write("small", "1");
         feed.write("large", Feed.noise(Feed.LARGE));
-        DistributedFileSystem client = (DistributedFileSystem) HDFS.client();
+        DistributedFileSystem admin = HDFS.superuser();
         var folder = feed.landing().file("");
-        client.mkdirs(folder);
-        client.setQuota(folder, HdfsConstants.QUOTA_DONT_SET, 1024);
+        HDFS.client().mkdirs(folder);
+        admin.setQuota(folder, HdfsConstants.QUOTA_DONT_SET, 1024);
 
         Reply refused = feed.sync("errors=2", "added=0");
 
@@ -51,7 +51,7 @@ class ClusterTroubleIT {
         assertExplains(refused.text("//failed[2]/@message"), "quota");
         assertThat(feed.landing().names()).isEmpty();
 
-        client.setQuota(folder, HdfsConstants.QUOTA_DONT_SET, HdfsConstants.QUOTA_RESET);
+        admin.setQuota(folder, HdfsConstants.QUOTA_DONT_SET, HdfsConstants.QUOTA_RESET);
         feed.sync("added=2");
         feed.assertMirrored();
     }

@@ -121,6 +121,8 @@ class DocumentActionsIT {
 
     @Test
     void taskSettingsShapeTheFileInHdfs() throws IOException {
+        // Otherwise the superuser might create, and own, the folder that the other tasks share.
+        Shared.hdfs().client().mkdirs(Pair.HDFS.file("tuned"));
         Pair.fetch(Pair.HADOOP, "Insert", "ConfigSection=Tuned", InsertXml.parameter(InsertXml.text("a", "x")));
         Pair.fetch(
                 Pair.HADOOP,
@@ -128,13 +130,13 @@ class DocumentActionsIT {
                 "ConfigSection=Tuned",
                 "Replication=3",
                 InsertXml.parameter(InsertXml.text("b", "x")));
-        FileStatus file = Shared.hdfs().client().getFileStatus(Pair.HDFS.file("tuned/a"));
+        FileStatus file = Shared.hdfs().superuser().getFileStatus(Pair.HDFS.file("tuned/a"));
         assertThat(file.getReplication()).isEqualTo((short) 2);
         assertThat(file.getBlockSize()).isEqualTo(2 << 20);
         assertThat(file.getPermission() + " " + file.getOwner() + ":" + file.getGroup())
                 .isEqualTo("rw-r----- etl:analysts");
         assertThat(Shared.hdfs()
-                        .client()
+                        .superuser()
                         .getFileStatus(Pair.HDFS.file("tuned/b"))
                         .getReplication())
                 .isEqualTo((short) 3);

@@ -42,6 +42,15 @@ class LocalHdfsIT {
     }
 
     @Test
+    void theTestsAreNotItsSuperuser() throws IOException {
+        HdfsFolder folder = Shared.hdfs().newFolder();
+        folder.write("a", "");
+
+        assertThatThrownBy(() -> Shared.hdfs().client().setOwner(folder.file("a"), "other", null))
+                .hasMessageContaining("super");
+    }
+
+    @Test
     void servesWebHdfs() throws IOException {
         HdfsFolder folder = Shared.hdfs().newFolder();
         folder.write("a.txt", "over HTTP");

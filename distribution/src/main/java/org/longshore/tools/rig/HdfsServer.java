@@ -2,7 +2,9 @@ package org.longshore.tools.rig;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** {@code longshore hdfs} on free ports. */
 public final class HdfsServer extends Server {
@@ -10,12 +12,19 @@ public final class HdfsServer extends Server {
     private final int httpPort = Ports.free();
     private final Path data;
     private final List<String> settings;
+    private final Map<String, String> environment = new HashMap<>();
 
     /** Each of the settings is a Hadoop {@code key=value}. */
     public HdfsServer(Workspace workspace, String... settings) {
         super(workspace, "HDFS");
         this.data = workspace.folder().resolve("hdfs-" + port);
         this.settings = List.of(settings);
+    }
+
+    /** Names the superuser, who is otherwise the user that starts HDFS. Call it before the first start. */
+    public HdfsServer runAs(String superuser) {
+        environment.put("HADOOP_USER_NAME", superuser);
+        return this;
     }
 
     /** Such as {@code hdfs://localhost:8020}, with no final slash. */
@@ -36,7 +45,9 @@ public final class HdfsServer extends Server {
         List<Object> arguments =
                 new ArrayList<>(List.of("hdfs", "--port", port, "--http-port", httpPort, "--data", data));
         settings.forEach(setting -> arguments.add("-D" + setting));
-        return Launcher.command(arguments.toArray());
+        ProcessBuilder command = Launcher.command(arguments.toArray());
+        command.environment().putAll(environment);
+        return command;
     }
 
     @Override

@@ -74,7 +74,7 @@ final class Strike {
 
     /** Closing the result repairs the damage. */
     private AutoCloseable inflict() throws IOException {
-        DistributedFileSystem admin = (DistributedFileSystem) round.hdfs.client();
+        DistributedFileSystem admin = round.hdfs.superuser();
         return switch (fault) {
             case KILL_FILESYSTEM_CONNECTOR -> kill(round.filesystem);
             case KILL_HADOOP_CONNECTOR -> kill(round.hadoop);

@@ -3,20 +3,37 @@ package org.longshore.e2e.harness;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.security.PrivilegedAction;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.longshore.tools.rig.HdfsServer;
 import org.longshore.tools.rig.Workspace;
 
-/** A real HDFS in its own process. It keeps its ports and files when it is started again. */
+/**
+ * A real HDFS in its own process. It keeps its ports and files when it is started again. The tests and their connectors
+ * are an ordinary account, which may create folders in {@code /}.
+ */
 public final class Hdfs {
+    /** A task that needs these rights can say {@code ProxyUser=hdfs}. */
+    public static final String SUPERUSER = "hdfs";
+
+    private static final UserGroupInformation ADMINISTRATOR = UserGroupInformation.createRemoteUser(SUPERUSER);
+
     private final HdfsServer server;
     private final AtomicInteger folders = new AtomicInteger();
 
     Hdfs(Workspace workspace, String... settings) {
-        server = new HdfsServer(workspace, settings);
+        String proxy = "hadoop.proxyuser." + System.getProperty("user.name");
+        String[] all = Stream.concat(
+                        Stream.of(proxy + ".hosts=127.0.0.1", proxy + ".users=" + SUPERUSER), Stream.of(settings))
+                .toArray(String[]::new);
+        server = new HdfsServer(workspace, all).runAs(SUPERUSER);
     }
 
     public Hdfs start() {
@@ -28,6 +45,7 @@ public final class Hdfs {
     /** After a restart, the client finds out that its old connection is dead only by failing a call. */
     private boolean answers() {
         try {
+            superuser().setPermission(new Path("/"), new FsPermission((short) 01777));
             return client().exists(new Path("/"));
         } catch (IOException deadConnection) {
             return false;
@@ -60,12 +78,17 @@ public final class Hdfs {
         return new HdfsFolder(this, path);
     }
 
-    /** Hadoop's own client, as the superuser. It is shared, so do not close it. */
+    /** Hadoop's own client, as the ordinary account. It is shared, so do not close it. */
     public FileSystem client() {
         try {
             return FileSystem.get(URI.create(uri()), new Configuration());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The same for what only an administrator may do: quotas, safe mode, zones and owners. */
+    public DistributedFileSystem superuser() {
+        return ADMINISTRATOR.doAs((PrivilegedAction<DistributedFileSystem>) () -> (DistributedFileSystem) client());
     }
 }

@@ -83,6 +83,7 @@ public final class Pair {
         Replication=2
         BlockSize=2MB
         Permissions=640
+        ProxyUser=hdfs
         Owner=etl
         Group=analysts
         """.formatted(DISK.port(), HADOOP.port(), HDFS.uri(), SITE.folder("open")));
