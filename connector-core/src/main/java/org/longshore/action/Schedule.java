@@ -1,23 +1,20 @@
 package org.longshore.action;
 
-import com.cronutils.model.CronType;
-import com.cronutils.model.definition.CronDefinitionBuilder;
-import com.cronutils.model.time.ExecutionTime;
-import com.cronutils.parser.CronParser;
 import java.time.Duration;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
-import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Type;
 
-/** When a task runs, in the machine's time zone. */
-record Schedule(Settings task) {
+/** When a task runs, in the machine's time zone, for a connector that started at that moment. */
+record Schedule(Settings task, ZonedDateTime started) {
     private static final Duration SHORTEST_REPEAT = Duration.ofMillis(100);
 
     static final Setting<Boolean> ENABLED = Setting.of(
@@ -44,39 +41,56 @@ record Schedule(Settings task) {
             Type.integer(-1, Integer.MAX_VALUE),
             "-1",
             "How many scheduled runs there are, or -1 for no end.");
-    static final Setting<ExecutionTime> CRON = Setting.of(
+    static final Setting<Cron> CRON = Setting.of(
             Scope.TASK,
             "ScheduleCron",
-            Type.of("cron", Schedule::cron),
+            Type.of("cron", Cron::parse),
             "",
-            "Times in Quartz syntax, such as 0 0/5 * * * ? for every five minutes. It replaces ScheduleStartTime and ScheduleRepeatSecs.");
+            "Times as crontab's five fields or in Quartz syntax: */5 * * * * and 0 0/5 * * * ? are every five minutes. It replaces ScheduleStartTime and ScheduleRepeatSecs.");
 
-    /** The first run of a connector that starts now. */
-    Optional<ZonedDateTime> first(ZonedDateTime now) {
+    Optional<ZonedDateTime> first() {
         if (task.find(CRON).isPresent()) {
-            return next(now, now);
+            return next(started, started);
         }
-        return Optional.of(task.get(START)
-                .map(now::with)
-                .map(today -> today.isBefore(now) ? today.plusDays(1) : today)
-                .orElse(now));
+        return task.get(START).isEmpty()
+                ? Optional.of(started)
+                : WallClock.firstAfter(started.minusNanos(1), Stream.of(origin()))
+                        // In the hour that the clocks repeat, the time may still come a second time.
+                        .or(() -> Optional.of(origin().atZone(started.getZone()).withLaterOffsetAtOverlap()));
     }
 
     /** The run after the one that was due at {@code last}. Times that have already passed are left out. */
     Optional<ZonedDateTime> next(ZonedDateTime last, ZonedDateTime now) {
         ZonedDateTime after = now.isBefore(last) ? last : now;
-        Optional<ExecutionTime> cron = task.find(CRON);
+        Optional<Cron> cron = task.find(CRON);
         if (cron.isPresent()) {
-            return cron.get().nextExecution(after.truncatedTo(ChronoUnit.SECONDS));
+            return cron.get().next(after);
         }
         Duration repeat = task.get(REPEAT);
-        boolean wholeDays = repeat.equals(Duration.ofDays(repeat.toDays()));
-        ZonedDateTime next = last;
-        while (!next.isAfter(after)) {
-            // Counting in days keeps a nightly run at its hour when the clocks change.
-            next = wholeDays ? next.plusDays(repeat.toDays()) : next.plus(repeat);
+        if (!keepsToTheClock(repeat)) {
+            return Optional.of(
+                    last.plus(repeat.multipliedBy(Duration.between(last, after).dividedBy(repeat) + 1)));
         }
-        return Optional.of(next);
+        // Counted from the origin, so that a run that the clocks have moved does not move those after it.
+        long passed =
+                Math.max(0, Duration.between(origin(), after.toLocalDateTime()).dividedBy(repeat));
+        return WallClock.firstAfter(
+                after, Stream.iterate(origin().plus(repeat.multipliedBy(passed)), time -> time.plus(repeat)));
+    }
+
+    /** The first run's time on the clock. */
+    private LocalDateTime origin() {
+        LocalDateTime now = started.toLocalDateTime();
+        return task.get(START)
+                .map(now::with)
+                .map(today -> today.isBefore(now) ? today.plusDays(1) : today)
+                .orElse(now);
+    }
+
+    /** Runs that are an hour apart or less go on through a change of the clocks, with no pause. */
+    private boolean keepsToTheClock(Duration repeat) {
+        return repeat.equals(Duration.ofDays(repeat.toDays()))
+                || (task.get(START).isPresent() && repeat.compareTo(Duration.ofHours(1)) > 0);
     }
 
     private static Optional<LocalTime> timeOfDay(String text) {
@@ -94,18 +108,5 @@ record Schedule(Settings task) {
             throw new IllegalArgumentException("expected at least 100ms; for a single run, set ScheduleCycles=1");
         }
         return repeat;
-    }
-
-    private static ExecutionTime cron(String text) {
-        try {
-            return ExecutionTime.forCron(new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.QUARTZ))
-                    .parse(text.replace("\"", ""))
-                    .validate());
-        } catch (RuntimeException e) {
-            throw new IllegalArgumentException(
-                    "expected Quartz syntax, which starts with the seconds and has ? for one of its days, as in 0 0/5 * * * ? ("
-                            + e.getMessage() + ")",
-                    e);
-        }
     }
 }

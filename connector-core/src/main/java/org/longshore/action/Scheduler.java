@@ -39,10 +39,8 @@ final class Scheduler {
 
     void start(Task task) {
         if (task.settings().get(Schedule.ENABLED) && Setup.sends(task)) {
-            plan(
-                    task,
-                    new Schedule(task.settings()).first(clock.get()),
-                    task.settings().get(Schedule.CYCLES));
+            Schedule schedule = new Schedule(task.settings(), clock.get());
+            plan(task, schedule, schedule.first(), task.settings().get(Schedule.CYCLES));
         }
     }
 
@@ -50,13 +48,13 @@ final class Scheduler {
         return Optional.ofNullable(nextRuns.get(task.key()));
     }
 
-    private void plan(Task task, Optional<ZonedDateTime> time, int cyclesLeft) {
+    private void plan(Task task, Schedule schedule, Optional<ZonedDateTime> time, int cyclesLeft) {
         nextRuns.remove(task.key());
         time.filter(due -> cyclesLeft != 0).ifPresent(due -> {
             nextRuns.put(task.key(), due.toInstant());
             timer.accept(Duration.between(clock.get(), due), () -> {
                 int left = startRun.test(task) && cyclesLeft > 0 ? cyclesLeft - 1 : cyclesLeft;
-                plan(task, new Schedule(task.settings()).next(due, clock.get()), left);
+                plan(task, schedule, schedule.next(due, clock.get()), left);
             });
         });
     }

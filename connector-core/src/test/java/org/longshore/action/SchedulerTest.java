@@ -39,8 +39,40 @@ class SchedulerTest {
         ScheduleCron=0 0/5 * * * ?                   | 30T12:05 30T12:10 30T12:15
         ScheduleCron="0 0 8 ? * SUN";ScheduleCycles=1 | 31T08:00
         ScheduleCron=0 0 8 1 1 ? 2020                | ''
+        ScheduleCron=*/5 * * * *                     | 30T12:05 30T12:10 30T12:15
+        ScheduleCron=30 4 * * 1-5  # on weekdays     | 01T04:30 02T04:30 03T04:30
+        ScheduleCron=0 8 * * 0                       | 31T08:00 07T08:00 14T08:00
+        ScheduleCron=0 8 * * 7                       | 31T08:00 07T08:00 14T08:00
+        ScheduleCron=0 8 * * 6-7                     | 31T08:00 06T08:00 07T08:00
+        ScheduleCron=0 8 * apr sun                   | 07T08:00 14T08:00 21T08:00
+        ScheduleCron=0 8 3 * MON                     | 01T08:00 03T08:00 08T08:00
         """)
     void runsAtItsTimes(String lines, String times) throws IOException {
+        assertThat(firstRuns(lines)).isEqualTo(times);
+    }
+
+    // Berlin has no 02:30 on 31 March 2024, and has it twice on 27 October.
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        03-30T12:00+01:00 | ScheduleStartTime=02:30                       | 31T03:00 01T02:30 02T02:30
+        03-30T01:00+01:00 | ScheduleStartTime=02:30                       | 30T02:30 31T03:00 01T02:30
+        03-31T12:00+02:00 | ScheduleStartTime=02:30                       | 01T02:30 02T02:30 03T02:30
+        03-30T02:30+01:00 | ScheduleStartTime=now                         | 30T02:30 31T03:00 01T02:30
+        03-30T12:00+01:00 | ScheduleStartTime=20:30;ScheduleRepeatSecs=6h | 30T20:30 31T03:00 31T08:30
+        03-30T12:00+01:00 | ScheduleCron=0 30 2 * * ?                     | 31T03:00 01T02:30 02T02:30
+        03-30T12:00+01:00 | ScheduleCron=10,50 2 * * *                    | 31T03:00 01T02:10 01T02:50
+        03-31T01:00+01:00 | ScheduleCron=30 * * * *                       | 31T01:30 31T03:30 31T04:30
+        10-26T12:00+02:00 | ScheduleStartTime=02:30                       | 27T02:30 28T02:30 29T02:30
+        10-27T02:10+01:00 | ScheduleStartTime=02:30                       | 27T02:30 28T02:30 29T02:30
+        10-26T12:00+02:00 | ScheduleStartTime=20:30;ScheduleRepeatSecs=6h | 26T20:30 27T02:30 27T08:30
+        10-26T12:00+02:00 | ScheduleCron=0 30 2 * * ?                     | 27T02:30 28T02:30 29T02:30
+        10-27T02:20+02:00 | ScheduleCron=10,50 2 * * *                    | 27T02:50 28T02:10 28T02:50
+        10-27T02:00+02:00 | ScheduleCron=0 30 * * * ?                     | 27T02:30 27T02:30 27T03:30
+        10-27T02:50+02:00 | ScheduleCron=*/5 * * * *                      | 27T02:55 27T02:00 27T02:05
+        10-27T02:50+02:00 | ScheduleStartTime=02:55;ScheduleRepeatSecs=5m | 27T02:55 27T02:00 27T02:05
+        """)
+    void runsOnceWhenTheClocksChangeAndOnTimeAfterwards(String start, String lines, String times) throws IOException {
+        now = ZonedDateTime.parse("2024-" + start + "[Europe/Berlin]");
         assertThat(firstRuns(lines)).isEqualTo(times);
     }
 
@@ -52,7 +84,8 @@ class SchedulerTest {
 
     @ParameterizedTest
     @CsvSource({
-        "ScheduleCron=*/5 * * * *, Quartz",
+        "ScheduleCron=0 */5 * * * *, Quartz",
+        "ScheduleCron=0 25 * * *, five fields",
         "ScheduleStartTime=noon, 02:30",
         "ScheduleRepeatSecs=0, ScheduleCycles=1"
     })
