@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** A parsed config file with its includes. Names of sections and keys ignore case. Immutable. */
 public final class Config {
@@ -86,7 +87,8 @@ public final class Config {
         }
         List<Value> items = numbered(section, key);
         String joined = CommaList.join(items.stream().map(Value::text).toList());
-        return items.stream().findFirst().map(first -> new Value(key, joined, first.origin(), first.folder()));
+        String tails = items.stream().map(Value::tail).collect(Collectors.joining());
+        return items.stream().findFirst().map(first -> new Value(key, joined, first.origin(), first.folder(), tails));
     }
 
     /** The values whose keys are the prefix and a number, in order. Gaps are allowed. */
@@ -111,10 +113,7 @@ public final class Config {
         List<String> names = new ArrayList<>();
         for (Value item : numbered(section, "")) {
             if (Integer.parseInt(item.key()) < number) {
-                String name = sections.keySet().stream()
-                        .filter(Type.TEXT.read(item)::equalsIgnoreCase)
-                        .findFirst()
-                        .orElseThrow(() -> item.problem("there is no section [" + item.text() + "]; add it"));
+                String name = Type.of("section", this::sectionNamed).read(item);
                 if (names.contains(name)) {
                     throw item.problem("listed twice; remove one");
                 }
@@ -122,6 +121,13 @@ public final class Config {
             }
         }
         return names;
+    }
+
+    private String sectionNamed(String name) {
+        return sections.keySet().stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("there is no section [" + name + "]; add it"));
     }
 
     public List<String> tasks() {

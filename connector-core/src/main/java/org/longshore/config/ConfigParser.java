@@ -21,11 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code .cfg} syntax: sections, keys, comments, includes, inheritance and variables. */
 final class ConfigParser {
-    private static final Pattern HEADER = Pattern.compile("\\[([^\\[\\]]+)]\\s*(?:<(.*))?");
-    private static final Pattern INCLUDE =
-            Pattern.compile("(?:\"([^\"]+)\")?\\s*(?:\\[([^\\[\\]]+)])?\\s*(?:([^=\\s\"\\[\\]]+)\\s*(?:=(.*))?)?");
-    // After a comma or an equals sign, two slashes with no space behind them start a UNC path.
-    private static final Pattern TRAILING_COMMENT = Pattern.compile("(?<![,=\\s])\\s+//.*|\\s+//(\\s.*|$)");
+    private static final String COMMENT = "\\s*(?:(?://|#|;).*)?";
+    private static final Pattern HEADER = Pattern.compile("\\[([^\\[\\]]+)]\\s*(?:<(.*))?" + COMMENT);
+    private static final Pattern INCLUDE = Pattern.compile(
+            "(?:\"([^\"]+)\")?\\s*(?:\\[([^\\[\\]]+)])?\\s*(?:([^=\\s\"\\[\\]/#;]+)\\s*(?:=(.*))?)?" + COMMENT);
     private static final Pattern VARIABLE = Pattern.compile("(\\$?)\\$\\{([A-Za-z_]\\w*)(?::-([^}]*))?}");
 
     private final Path file;
@@ -78,7 +77,7 @@ final class ConfigParser {
             origin = name + ":" + (i + 1);
             String line = lines.get(i).strip();
             if (!line.isEmpty() && !line.startsWith("//") && !line.startsWith("#") && !line.startsWith(";")) {
-                statement(TRAILING_COMMENT.matcher(line).replaceFirst(""));
+                statement(line);
             }
         }
         return new Config(file, sources, sections, warnings);
@@ -98,10 +97,12 @@ final class ConfigParser {
             include(line.substring(1), false);
         } else {
             int equals = line.indexOf('=');
-            if (equals < 1) {
+            String key = line.substring(0, Math.max(equals, 0)).strip();
+            // The equals sign may belong to a comment.
+            if (key.isEmpty() || !Commented.split(key).text().equals(key)) {
                 throw problem("expected Key=Value, [Section] or a // comment");
             }
-            assign(line.substring(0, equals).strip(), line.substring(equals + 1));
+            assign(key, line.substring(equals + 1));
         }
     }
 
@@ -118,7 +119,10 @@ final class ConfigParser {
     }
 
     private void assign(String key, String text) {
-        Value value = new Value(key, expand(text.strip()), origin, requireNonNull(file.getParent()));
+        Commented line = Commented.split(text);
+        String expanded = expand(line.text());
+        Value value = new Value(
+                key, expanded.equals("\"\"") ? "" : expanded, origin, requireNonNull(file.getParent()), line.tail());
         section().put(key, value);
         Value earlier =
                 written.computeIfAbsent(currentName, name -> Config.anyCase()).put(key, value);

@@ -25,6 +25,19 @@ public record Setting<T>(Scope scope, String name, Type<T> type, String fallback
                 : name.equalsIgnoreCase(key) || Config.isNumbered(key, name);
     }
 
+    /** Throws unless one written line is a value of this setting, and cannot be misread. */
+    public void check(Value value) {
+        if (!value.text().isEmpty()) {
+            Punctuation.mistakeIn(value, this).ifPresent(why -> {
+                throw value.problem(why);
+            });
+            type.read(
+                    Config.isNumbered(value.key(), name)
+                            ? value.withText(CommaList.join(List.of(value.text())))
+                            : value);
+        }
+    }
+
     /** Whether any task would see this setting if it were written in the section. */
     public boolean isReadFrom(String section, Config config) {
         return config.tasks().stream()

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -17,9 +18,14 @@ import java.util.stream.Stream;
  * How text becomes a setting's value.
  *
  * @param parser gets the text and the folder of its file; throws IllegalArgumentException to say what it expected
+ * @param wrongSeparator present for a list: finds a semicolon that was meant as a comma
  */
-public record Type<T>(String name, BiFunction<String, Path, T> parser) {
-    /** A whole value in quotes that protect nothing, so that a list too reads the same without them. */
+public record Type<T>(String name, BiFunction<String, Path, T> parser, Optional<Pattern> wrongSeparator) {
+    static final String COMMENT_OR_VALUE =
+            "this could be a comment or a part of the value. Start a comment with a space and //,"
+                    + " or put the whole value, or a list's item, in double quotes";
+
+    /** A list of one item, which reads the same without its quotes, and may then end in a backslash. */
     private static final Pattern QUOTED = Pattern.compile("^\"(?!\\s)([^\",]+)(?<!\\s)\"$");
 
     private static final Pattern SIZE = Pattern.compile("([0-9]{1,18})\\s*(?:([kmgt])i?)?b?", Pattern.CASE_INSENSITIVE);
@@ -35,6 +41,10 @@ public record Type<T>(String name, BiFunction<String, Path, T> parser) {
     public static final Type<Instant> DATE = of("date", text -> Times.date(text, Instant.now()));
 
     public static final Type<Pattern> REGEX = of("regex", Type::regex);
+
+    public Type(String name, BiFunction<String, Path, T> parser) {
+        this(name, parser, Optional.empty());
+    }
 
     public static <T> Type<T> of(String name, Function<String, T> parser) {
         return new Type<>(name, (text, folder) -> parser.apply(text));
@@ -69,23 +79,47 @@ public record Type<T>(String name, BiFunction<String, Path, T> parser) {
     }
 
     public Type<List<T>> list() {
+        return list(";");
+    }
+
+    /** For items that may hold semicolons. The regex finds those that were meant as commas. */
+    public Type<List<T>> list(String semicolon) {
         return new Type<>(
                 name + " list",
                 (text, folder) -> CommaList.split(text).stream()
                         .map(item -> parser.apply(item, folder))
-                        .toList());
+                        .toList(),
+                Optional.of(Pattern.compile(semicolon)));
     }
 
     public <R> Type<R> map(Function<T, R> next) {
-        return new Type<>(name, parser.andThen(next));
+        return new Type<>(name, parser.andThen(next), wrongSeparator);
     }
 
     public T read(Value value) {
+        // A number cannot go on with " #2", so there that is a comment. A folder's name can, and we do not guess.
+        if (!value.tail().isEmpty() && (takes(value, " #2") || takes(value, value.tail()))) {
+            throw value.problem(COMMENT_OR_VALUE);
+        }
         try {
-            return parser.apply(QUOTED.matcher(value.text()).replaceFirst("$1"), value.folder());
+            return parse(value.text(), value.folder());
         } catch (IllegalArgumentException e) {
             throw value.problem(String.valueOf(e.getMessage()));
         }
+    }
+
+    private boolean takes(Value value, String tail) {
+        try {
+            parse(value.text() + tail, value.folder());
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+    }
+
+    private T parse(String text, Path folder) {
+        return parser.apply(
+                wrongSeparator.isPresent() ? QUOTED.matcher(text).replaceFirst("$1") : Quotes.drop(text), folder);
     }
 
     public static boolean truth(String text) {

@@ -14,12 +14,14 @@ import java.util.stream.Stream;
 public final class Validation {
     private final Config config;
     private final List<Setting<?>> declared;
+    private final ScriptKeys scriptKeys;
     private final List<String> errors = new ArrayList<>();
     private final List<String> warnings;
 
     private Validation(Config config, List<Setting<?>> declared) {
         this.config = config;
         this.declared = declared;
+        this.scriptKeys = new ScriptKeys(config, declared);
         this.warnings = new ArrayList<>(config.warnings());
     }
 
@@ -47,7 +49,7 @@ public final class Validation {
             List<Setting<?>> here = declared.stream()
                     .filter(setting -> scopes.contains(setting.scope()))
                     .toList();
-            config.values(section).forEach(value -> checkValue(value, here));
+            config.values(section).forEach(value -> checkValue(section, value, here));
         }
     }
 
@@ -64,36 +66,58 @@ public final class Validation {
         }
     }
 
-    private void checkValue(Value value, List<Setting<?>> here) {
+    private void checkValue(String section, Value value, List<Setting<?>> here) {
         if (Config.isNumbered(value.key(), "") || value.key().equalsIgnoreCase("Number")) {
             return;
         }
         Optional<Setting<?>> setting = named(value, here);
         Optional<Setting<?>> elsewhere = named(value, declared);
-        if (setting.isPresent()) {
-            checkType(value, setting.get());
-        } else if (elsewhere.isPresent()) {
-            warnings.add(value.origin() + ": " + value.key() + " has no effect here; it belongs in "
-                    + elsewhere.get().scope().home());
-        } else {
-            nearMiss(value.key(), here.stream().map(Setting::name))
-                    .ifPresentOrElse(
-                            meant -> errors.add(
-                                    value.origin() + ": unknown key " + value.key() + "; did you mean " + meant + "?"),
-                            () -> warnings.add(
-                                    value.origin() + ": unknown key " + value.key() + "; only scripts will see it"));
-        }
-    }
-
-    private void checkType(Value value, Setting<?> setting) {
         try {
-            if (!value.text().isEmpty()) {
-                boolean item = Config.isNumbered(value.key(), setting.name());
-                String text = item ? CommaList.join(List.of(value.text())) : value.text();
-                setting.type().read(new Value(value.key(), text, value.origin(), value.folder()));
+            if (setting.isPresent()) {
+                setting.get().check(value);
+                requireOneValue(section, value, setting.get());
+            } else if (elsewhere.isPresent()) {
+                misplaced(value, elsewhere.get());
+            } else if (scriptKeys.isRead(section, value.key())) {
+                Type.TEXT.read(value);
+            } else {
+                unknownKey(value, here);
             }
         } catch (ConfigException e) {
             errors.add(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void requireOneValue(String section, Value value, Setting<?> setting) {
+        if (setting.type().wrongSeparator().isEmpty()
+                && config.numbered(section, setting.name()).indexOf(value) > 0) {
+            throw value.problem(setting.name() + " takes one value, not a numbered list"
+                    + (setting.type().equals(Type.REGEX) ? "; join the expressions with |" : ""));
+        }
+    }
+
+    private void misplaced(Value value, Setting<?> setting) {
+        String problem = value.origin() + ": " + value.key() + " has no effect here; it belongs in "
+                + setting.scope().home();
+        // Every filter is a task's setting that a request may set.
+        if (setting.scope() == Scope.TASK && setting.overridable() && FilterKeys.wouldLeaveFilesOut(value)) {
+            errors.add(problem + ". What this filter leaves out would land");
+        } else {
+            warnings.add(problem);
+        }
+    }
+
+    private void unknownKey(Value value, List<Setting<?>> here) {
+        String problem = value.origin() + ": unknown key " + value.key();
+        Optional<String> meant = nearMiss(value.key(), here.stream().map(Setting::name));
+        boolean ofATask = here.stream().map(Setting::scope).anyMatch(Set.of(Scope.TASK, Scope.INGESTION)::contains);
+        if (meant.isPresent()) {
+            errors.add(problem + "; did you mean " + meant.get() + "?");
+        } else if (ofATask && FilterKeys.wouldLeaveFilesOut(value)) {
+            errors.add(problem + " looks like a filter, and what it leaves out would land. " + FilterKeys.ADVICE
+                    + ", or remove the line. If a script reads it, write its name there in quotes");
+        } else {
+            warnings.add(problem + "; only scripts will see it");
         }
     }
 

@@ -1,15 +1,31 @@
 package org.longshore.config;
 
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /**
  * One {@code Key=Value} line.
  *
  * @param origin where it was written, as {@code file:line}
  * @param folder what a relative path in it is relative to
+ * @param tail what follows the text and may be a comment or more of the value, such as {@code " #2"}; the type decides
  */
-public record Value(String key, String text, String origin, Path folder) {
+public record Value(String key, String text, String origin, Path folder, String tail) {
+    private static final Pattern SECRET = Pattern.compile("(?i)password|passphrase|secret");
+
+    public Value(String key, String text, String origin, Path folder) {
+        this(key, text, origin, folder, "");
+    }
+
+    Value withText(String other) {
+        return new Value(key, other, origin, folder, tail);
+    }
+
+    boolean isSecret() {
+        return SECRET.matcher(key).find();
+    }
+
     ConfigException problem(String why) {
-        return new ConfigException(origin + ": " + key + "=" + text + ": " + why);
+        return new ConfigException(origin + ": " + key + (isSecret() ? "" : "=" + text + tail) + ": " + why);
     }
 }

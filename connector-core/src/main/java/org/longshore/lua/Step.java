@@ -3,14 +3,21 @@ package org.longshore.lua;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import org.longshore.config.ScriptKeys;
 import org.longshore.config.Type;
 
 /** One item of an action list such as {@code META:Team=ops,Lua:route.lua}. */
 public sealed interface Step {
-    Type<List<Step>> LIST = new Type<Step>("action", Step::parse).list();
+    Type<List<Step>> LIST = new Type<Step>("action", Step::parse).list("(?i);\\s*(Lua|META)\\s*:|\\.lua;");
 
     /** Calls the {@code handler} that the file defines. */
-    record Script(Path file) implements Step {}
+    record Script(Path file) implements Step, ScriptKeys.Script {
+        @Override
+        public Set<String> texts(Path folder) {
+            return Literals.in(file, folder);
+        }
+    }
 
     /** Adds a field. */
     record Meta(String name, String value) implements Step {}
@@ -29,6 +36,10 @@ public sealed interface Step {
                 int equals = rest.indexOf('=');
                 if (equals < 1) {
                     throw new IllegalArgumentException("expected META:Field=value, not " + item);
+                }
+                if (rest.matches("(?is).*,\\s*(Lua|META)\\s*:.*")) {
+                    throw new IllegalArgumentException(
+                            "the quotes make one step of several; keep the commas outside them");
                 }
                 yield new Meta(
                         rest.substring(0, equals).strip(),

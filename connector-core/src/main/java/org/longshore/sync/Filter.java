@@ -4,7 +4,9 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -18,13 +20,13 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Namespace;
 import org.longshore.spi.Task;
 
-/** Which files a task takes. Each test gives the name of the setting that leaves a file out. */
+/** Which files a task takes. Each test gives the name of the setting or rule that leaves a file out. */
 public final class Filter {
     static final Setting<Boolean> RECURSIVE =
             filter("DirectoryRecursive", Type.BOOLEAN, "True", "Whether to enter subfolders.");
     static final Setting<List<String>> NAMES = filter(
             "DirectoryFileMatch",
-            Type.TEXT.list(),
+            Type.TEXT.map(Filter::wildcard).list(),
             "",
             "File names to take, with * and ? as wildcards. By default, all.");
     static final Setting<Pattern> CRAWL = filter(
@@ -59,7 +61,20 @@ public final class Filter {
     static final Setting<Long> LARGEST =
             filter("DirectoryFileSizeMaximum", Type.BYTES, "", "Take files of at most this size.");
 
-    private record Rule<T>(Setting<?> setting, Predicate<T> passes) {}
+    /** Where NetApp, ZFS, GPFS, Snapper, Synology and QNAP show earlier states of the whole tree. */
+    private static final Set<String> SNAPSHOT_FOLDERS =
+            Set.of(".snapshot", "~snapshot", "~snapsht", ".zfs", ".snapshots", "#snapshot", "@recently-snapshot");
+
+    private static final String SNAPSHOTS = "for snapshot folders, which land only where a root names one";
+    /** Several patterns in one, as {@code *.a *.b}, {@code *.a|*.b}, {@code "*.a,*.b"}, {@code *.{a,b}} or {@code ["*.a"]}. */
+    private static final Pattern ALTERNATIVES =
+            Pattern.compile("\\.\\w+(\\s+\\*|\\s*[,;|].*[.*])|[,;|]\\s*\\*\\.|\\{[^}]*$|\\.\\{.*,|^\\[\\s*[\"'*]");
+
+    private record Rule<T>(String name, Predicate<T> passes) {
+        Rule(Setting<?> setting, Predicate<T> passes) {
+            this(setting.name(), passes);
+        }
+    }
 
     private final Namespace namespace;
     private final Settings settings;
@@ -69,6 +84,10 @@ public final class Filter {
     public Filter(Task task) {
         namespace = task.namespace();
         settings = task.settings();
+        folderRules.add(new Rule<>(
+                SNAPSHOTS,
+                folder -> !SNAPSHOT_FOLDERS.contains(folder.name().toLowerCase(Locale.ROOT))
+                        || namespace.roots().contains(folder)));
         if (!settings.get(RECURSIVE)) {
             folderRules.add(new Rule<>(RECURSIVE, namespace.roots()::contains));
         }
@@ -90,16 +109,28 @@ public final class Filter {
         range(SMALLEST, LARGEST, Entry::size);
     }
 
-    /** A filter that takes everything. */
+    /** A filter that takes everything but snapshots. */
     public static Filter none(Task task) {
         Filter filter = new Filter(task);
-        filter.folderRules.clear();
+        filter.folderRules.removeIf(rule -> !rule.name().equals(SNAPSHOTS));
         filter.fileRules.clear();
         return filter;
     }
 
     private static <T> Setting<T> filter(String name, Type<T> type, String fallback, String help) {
         return Setting.of(Scope.TASK, name, type, fallback, help).orByRequest();
+    }
+
+    /** Refuses a pattern that would match no file, and say nothing. */
+    private static String wildcard(String text) {
+        if (text.contains("/")) {
+            throw new IllegalArgumentException("a file's name holds no /; to match its path, use PathMustHaveRegex");
+        }
+        if (ALTERNATIVES.matcher(text).find()) {
+            throw new IllegalArgumentException("separate the patterns with commas that are outside any quotes, as in"
+                    + " *.csv,*.txt. Only * and ? are wildcards; if a name holds such a mark, write ? for it");
+        }
+        return text;
     }
 
     public Optional<String> excludesFolder(Location folder) {
@@ -132,7 +163,7 @@ public final class Filter {
     private static <T> Optional<String> firstBroken(List<Rule<T>> rules, T subject) {
         for (Rule<T> rule : rules) {
             if (!rule.passes().test(subject)) {
-                return Optional.of(rule.setting().name());
+                return Optional.of(rule.name());
             }
         }
         return Optional.empty();

@@ -49,7 +49,7 @@ class ConfigPropertiesTest {
                         Arbitraries.oneOf(Arbitraries.strings()
                                         .withChars("a=<\"#;\\[],é/")
                                         .ofMaxLength(12))
-                                .filter(value -> !value.equals("//")))
+                                .filter(value -> !value.equals("//") && !value.equals("\"\"")))
                 .ofMaxSize(8);
     }
 

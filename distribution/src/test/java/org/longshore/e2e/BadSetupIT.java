@@ -61,6 +61,20 @@ class BadSetupIT {
     }
 
     @Test
+    void aLineThatWouldLandTheWrongFilesOrInTheWrongPlaceLandsNothing() throws IOException {
+        Connector filesystem = site.filesystem(
+                source,
+                Shared.hadoop(),
+                "",
+                "TargetUri=" + landing.uri() + "  # production",
+                "PathRegEx=.*\\.pdf",
+                "CollectDirectories=/a;/b");
+
+        assertFails(filesystem.run("sync"), 2, "# production", "comment", "PathRegEx", "filter", "commas");
+        assertThat(landing.names()).isEmpty();
+    }
+
+    @Test
     void aScriptThatDoesNotCompile() {
         site.write("broken.lua", "function handler(config, document)\n  return true true\nend\n");
         Connector filesystem = site.filesystem(source, Shared.hadoop(), "Lua:broken.lua");

@@ -9,7 +9,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
@@ -23,7 +26,7 @@ class InitIT {
 
     @Test
     void whatItWritesChecksAndRunsAsItIs() throws IOException {
-        Path source = site.folder("Q1, \"final\" ${HOME}");
+        Path source = site.folder("Q1, \"final\" #2; ${HOME}");
         site.write(source.getFileName() + "/sub/a.txt", "hello");
         HdfsFolder landing = Shared.hdfs().newFolder();
         int port = Ports.free();
@@ -51,6 +54,25 @@ class InitIT {
         assertSucceeds(site.longshore("filesystem", "sync", "docs/filesystem.cfg"));
 
         assertThat(landing.names()).containsOnly("a.txt");
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @ValueSource(strings = {"Batch #2", "a;b", "a, \"b\" ; c\\d"})
+    void aFolderMayBeNamedLikeACommentOrAList(String name) throws IOException {
+        Path source = site.write(name + "/a.txt", "hello").getParent();
+        HdfsFolder landing = Shared.hdfs().newFolder();
+        ProcessBuilder init = Launcher.command(
+                "init",
+                ".",
+                landing.uri() + "/" + name,
+                "--hadoop-port",
+                Shared.hadoop().port());
+        assertSucceeds(site.start(init.directory(source.toFile())).awaitExit());
+
+        assertSucceeds(site.longshore("filesystem", "sync", source.resolve("filesystem.cfg")));
+
+        assertThat(landing.names()).containsOnly(name + "/a.txt");
     }
 
     @Test

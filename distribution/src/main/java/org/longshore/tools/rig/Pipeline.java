@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  */
 public record Pipeline(Path folder, Path source, String targetUri, int filesystemPort, int hadoopPort) {
     private static final String SCRIPT_RESOURCE = "/org/longshore/tools/hdfs-reference.lua";
+    private static final Pattern PUNCTUATION = Pattern.compile("[,;#]|\\s//|//\\s");
 
     public Path filesystemConfig() {
         return folder.resolve("filesystem.cfg");
@@ -110,7 +111,7 @@ public record Pipeline(Path folder, Path source, String targetUri, int filesyste
                         link.host(),
                         hadoopPort,
                         link.senderLines(),
-                        listItem(source.toString()),
+                        value(source.toString()),
                         value(targetUri),
                         exclusions());
     }
@@ -152,16 +153,13 @@ public record Pipeline(Path folder, Path source, String targetUri, int filesyste
         return value(Pattern.quote(path.toString()));
     }
 
-    private static String listItem(String text) {
-        boolean plain = !text.contains(",") && text.equals(text.strip());
-        return value(plain ? text : '"' + text.replace("\"", "\\\"") + '"');
-    }
-
-    /** Keeps text from being read as a second line or as an environment variable. */
+    /** Keeps text from being read as a second line, a list, a comment or an environment variable. */
     private static String value(String text) {
         if (text.contains("\n") || text.contains("\r")) {
             throw ToolException.usage("a config file cannot hold the line break in " + text + ". Rename the folder.");
         }
-        return text.replaceAll("\\$(?=\\{[A-Za-z_]\\w*(:-[^}]*)?})", "\\$\\$");
+        boolean plain = !PUNCTUATION.matcher(text).find() && text.equals(text.strip());
+        return (plain ? text : '"' + text.replace("\"", "\\\"") + '"')
+                .replaceAll("\\$(?=\\{[A-Za-z_]\\w*(:-[^}]*)?})", "\\$\\$");
     }
 }
