@@ -12,7 +12,6 @@ import org.longshore.config.Setting;
 import org.longshore.lua.Pipeline;
 import org.longshore.lua.Step;
 import org.longshore.protocol.Count;
-import org.longshore.protocol.IdentifiersXml;
 import org.longshore.protocol.Report;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
@@ -53,21 +52,31 @@ record CollectAction(Setup setup, State state, Jobs jobs) implements FetchAction
 
     @Override
     public Work prepare(Call call) {
-        Config config = Overrides.apply(setup, spec(), call);
-        List<IdentifiersXml> items = new ArrayList<>();
-        call.all(Parameter.IDENTIFIERS).forEach(identifier -> items.add(new IdentifiersXml(identifier, List.of())));
-        call.find(UpdateAction.XML).map(IdentifiersXml::read).ifPresent(items::addAll);
-        List<String> identifiers =
-                items.stream().map(IdentifiersXml::identifier).toList();
+        // A listing passes on its own parameters too, and those are no overrides.
+        Spec asked = call.text(Fetch.NAME).equalsIgnoreCase("Identifiers")
+                ? new IdentifiersAction(setup, this).spec()
+                : spec();
+        Config config = Overrides.apply(setup, asked, call);
+        String destination = call.text(DESTINATION);
+        List<CollectOrder> items = new ArrayList<>();
+        call.all(Parameter.IDENTIFIERS)
+                .forEach(identifier -> items.add(new CollectOrder(identifier, List.of(), destination, "")));
+        call.find(UpdateAction.XML).ifPresent(xml -> items.addAll(CollectOrder.read(xml, destination)));
+        List<String> identifiers = items.stream().map(CollectOrder::identifier).toList();
         EachIdentifier each = new EachIdentifier(setup, call, false, Count.COLLECTED);
-        if (call.find(DESTINATION).isPresent()) {
+        if (items.stream()
+                .anyMatch(item ->
+                        !item.destination().isEmpty() || !item.filename().isEmpty())) {
+            if (items.stream().anyMatch(item -> item.destination().isEmpty())) {
+                throw Failure.invalid("once a document has a destination or a filename, all need a folder;"
+                        + " give each a destination, or the request a Destination");
+            }
             Map<Task, Pipeline> pipelines = new HashMap<>();
             return each.inOrder(identifiers, (named, index, job) -> {
                 Pipeline pipeline = pipelines.computeIfAbsent(
                         named.task(),
                         task -> Pipeline.load(task.under(config).settings().all(ACTIONS), task.settings()));
-                new Collector(named, call.get(DESTINATION))
-                        .collect(pipeline, items.get(index).fields());
+                new Collector(named, items.get(index)).collect(pipeline);
             });
         }
         if (call.parameters().containsKey(ACTIONS.name())
@@ -83,6 +92,7 @@ record CollectAction(Setup setup, State state, Jobs jobs) implements FetchAction
         Work listing = each.inOrder(identifiers, (named, index, job) -> requireLanded(named, sent));
         listing.tasks().forEach(task -> TaskChoice.requireSending(task, task.under(config)));
         return new Work(listing.tasks(), job -> {
+            job.report().ingesting();
             for (Task task : listing.tasks()) {
                 List<Location> files = identifiers.stream()
                         .flatMap(text -> locationIn(task, call, text).stream())

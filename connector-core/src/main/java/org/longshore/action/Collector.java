@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
@@ -36,7 +37,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Copies one document into the folders that a Destination names, each copy with an {@code .idx} file of its fields. */
-record Collector(Named named, String destination) {
+record Collector(Named named, CollectOrder order) {
     static final Setting<List<Path>> DIRECTORIES = Setting.of(
             Scope.TASK, "CollectDirectories", Type.PATH.list(), "", "Folders that a Collect may write into.");
     private static final Logger LOG = LoggerFactory.getLogger("log.collect");
@@ -45,14 +46,17 @@ record Collector(Named named, String destination) {
     /** Leaves room, within 255 bytes, for the prefix and .idx. */
     private static final int LONGEST_NAME = 230;
 
-    void collect(Pipeline pipeline, List<Field> given) {
+    private static final int LONGEST_FILENAME = 251;
+
+    void collect(Pipeline pipeline) {
+        requireOneName(order.filename());
         Task task = named.task();
         Entry file = task.file(named.location());
         String reference = task.reference(file.location());
         List<Field> fields = Stream.of(
                         file.fields(),
                         task.store().fields(file.location()),
-                        given,
+                        order.fields(),
                         List.of(
                                 new Field("AUTN_IDENTIFIER", named.identifier().encode()),
                                 new Field(
@@ -63,7 +67,7 @@ record Collector(Named named, String destination) {
         Document document = pipeline.apply(
                         new Document(reference, fields), Pipeline.Event.COLLECT, task.localFile(file.location()))
                 .orElseThrow(() -> Failure.denied("the script " + pipeline.droppedBy() + " dropped it"));
-        List<Path> folders = expand(destination, document)
+        List<Path> folders = expand(order.destination(), document)
                 .distinct()
                 .limit(MOST_COPIES + 1)
                 .map(this::confine)
@@ -71,11 +75,32 @@ record Collector(Named named, String destination) {
         if (folders.size() > MOST_COPIES) {
             throw Failure.invalid("Destination gives more than the limit of " + MOST_COPIES + " copies");
         }
+        if (!order.filename().isEmpty()) {
+            folders.forEach(this::requireFree);
+        }
         for (Path folder : folders) {
             try {
                 copy(file, document, folder);
             } catch (IOException e) {
                 throw Failure.of("collect " + reference + " into " + folder, e);
+            }
+        }
+    }
+
+    private static void requireOneName(String filename) {
+        if (filename.matches("(?s)\\.\\.?|.*[/\\\\].*")) {
+            throw Failure.invalid("the filename " + filename + " must be one name; folders go in the destination");
+        }
+        if (filename.getBytes(UTF_8).length > LONGEST_FILENAME) {
+            throw Failure.invalid("a filename has at most " + LONGEST_FILENAME + " bytes, to leave room for .idx");
+        }
+    }
+
+    private void requireFree(Path folder) {
+        for (String name : List.of(order.filename(), order.filename() + ".idx")) {
+            confine(folder + "/" + name);
+            if (Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+                throw Failure.conflict(folder.resolve(name) + " is already there; give another filename");
             }
         }
     }
@@ -114,14 +139,19 @@ record Collector(Named named, String destination) {
                         + "]"));
     }
 
-    private void copy(Entry file, Document document, Path folder) throws IOException {
+    private static String uniqueName(Entry file) {
         String name = file.location().name();
         while (name.getBytes(UTF_8).length > LONGEST_NAME) {
             name = name.substring(name.offsetByCodePoints(0, 1));
         }
-        String unique = Instant.now().getEpochSecond()
-                + Integer.toString(ThreadLocalRandom.current().nextInt(100_000_000, 1_000_000_000));
-        Path copy = Files.createDirectories(folder).resolve(unique + "_" + name);
+        return Instant.now().getEpochSecond()
+                + Integer.toString(ThreadLocalRandom.current().nextInt(100_000_000, 1_000_000_000))
+                + "_" + name;
+    }
+
+    private void copy(Entry file, Document document, Path folder) throws IOException {
+        Path copy = Files.createDirectories(folder)
+                .resolve(order.filename().isEmpty() ? uniqueName(file) : order.filename());
         Store store = named.task().store();
         publish(copy, file.mode(), out -> {
             try (InputStream content = store.open(file.location(), 0)) {

@@ -25,6 +25,7 @@ public record GetVersionAction(Setup setup, String connectorId, Instant started)
         String name = "Longshore " + setup.connector().name() + " connector";
         return new Reply.Data(Node.data()
                 .add("autn:version", VERSION)
+                .add("autn:aciversion", VERSION)
                 .add("autn:productname", name)
                 .add("autn:commonname", name)
                 .add("autn:producttypecsv", "CONNECTOR")

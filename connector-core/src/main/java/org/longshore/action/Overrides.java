@@ -8,6 +8,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.longshore.config.Config;
+import org.longshore.config.FilterKeys;
+import org.longshore.config.ScriptKeys;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Validation;
@@ -21,12 +23,19 @@ final class Overrides {
             "Config", "Base64 config text that is laid over the file. It may change only overridable settings.");
     private static final Pattern QUALIFIED = Pattern.compile("\\[([^\\]]+)]\\s*(.+)");
 
+    /** Parameters of the protocol itself, which are never taken for a script's key. */
+    private static final Pattern COMMON = Pattern.compile(
+            "(?i)a|action|FetchAction|Sync|RequestID|Config|ConfigSection"
+                    + "|ResponseFormat|ActionID|EncryptResponse|Output|FileName|Template|TemplateParamCSVs|ForceTemplateRefresh");
+
     private final Setup setup;
+    private final ScriptKeys scriptKeys;
     private Config config;
 
     private Overrides(Setup setup) {
         this.setup = setup;
         this.config = setup.config();
+        this.scriptKeys = new ScriptKeys(config, setup.declared());
     }
 
     /** Refuses any setting that is not declared overridable. */
@@ -58,7 +67,7 @@ final class Overrides {
         Matcher qualified = QUALIFIED.matcher(name);
         if (qualified.matches()) {
             lay(qualified.group(1).strip(), new Value(qualified.group(2), text, "the request", config.folder()));
-        } else if (declared(name).isPresent()) {
+        } else if (declared(name).isPresent() || isScriptKey(name)) {
             lay(Config.EVERY_TASK, new Value(name, text, "the request", config.folder()));
         } else {
             // Clients send parameters that we have no use for. But a mistyped DryRun must not start a real run.
@@ -68,7 +77,19 @@ final class Overrides {
             Validation.nearMiss(name, known).ifPresent(meant -> {
                 throw Failure.invalid("unknown parameter " + name + "; did you mean " + meant + "?");
             });
+            if (FilterKeys.wouldLeaveFilesOut(new Value(name, text, "the request", config.folder()))) {
+                throw Failure.invalid("unknown parameter " + name + " looks like a filter, and would have no effect. "
+                        + FilterKeys.ADVICE);
+            }
         }
+    }
+
+    /** A script may build a key's name, so any key of the config file counts too. */
+    private boolean isScriptKey(String name) {
+        return !COMMON.matcher(name).matches()
+                && (config.sections().stream()
+                                .anyMatch(section -> config.find(section, name).isPresent())
+                        || scriptKeys.isRead(Config.EVERY_TASK, name));
     }
 
     private void lay(String section, Value value) {
@@ -86,9 +107,7 @@ final class Overrides {
             throw Failure.invalid(value.key() + " has no effect in [" + section + "]; name one of the tasks "
                     + String.join(", ", config.tasks()));
         }
-        if (!value.text().isEmpty()) {
-            setting.type().read(value);
-        }
+        setting.check(value);
         if (setting.type().equals(Step.LIST)) {
             appendSteps(setting, section, value);
         } else {

@@ -1,6 +1,7 @@
 package org.longshore.protocol;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,12 +24,19 @@ public final class Report {
     private final Set<Count> alwaysShown;
     private volatile String activity = "";
     private final LongAdder sent = new LongAdder();
+    private boolean ingesting;
     private long expected;
     private long expectedBytes;
     private long doneElsewhere;
 
     public Report(Set<Count> alwaysShown) {
         this.alwaysShown = alwaysShown;
+        ingesting = alwaysShown.contains(Count.ADDED);
+    }
+
+    /** Says that the action's documents go to the ingest target, as a Synchronize's do. */
+    public synchronized void ingesting() {
+        ingesting = true;
     }
 
     public void count(String task, Count count) {
@@ -130,8 +138,26 @@ public final class Report {
 
     public synchronized Node toNode() {
         Node all = new Node("documentcounts");
-        counts.keySet().forEach(task -> all.add(countsOf(task)));
-        return Node.data().add(all).add(new Node("tasks").addAll(documents)).addAll(extras);
+        counts.keySet().forEach(task -> all.add(withIngestCounts(countsOf(task), task)));
+        // The vendor's schema has every success before the first failure.
+        List<Node> ordered = documents.stream()
+                .sorted(Comparator.comparing(document -> !document.name().equals("success")))
+                .toList();
+        return Node.data().add(all).add(new Node("tasks").addAll(ordered)).addAll(extras);
+    }
+
+    /** The vendor counts apart what reached the ingest target. Here a file counts only once it has, so they agree. */
+    private Node withIngestCounts(Node node, String task) {
+        // A Retry has seen what it sends. An Update counts files as updated too, but it sees none.
+        boolean retried = of(task, Count.SEEN) > 0 && of(task, Count.ADDED) + of(task, Count.UPDATED) > 0;
+        if (!ingesting && !retried) {
+            return node;
+        }
+        boolean dryRun = listed.containsKey("planned");
+        return node.with("ingestadded", dryRun ? 0 : of(task, Count.ADDED) + of(task, Count.COLLECTED))
+                .with("ingestupdated", dryRun ? 0 : of(task, Count.UPDATED))
+                .with("ingestdeleted", dryRun ? 0 : of(task, Count.DELETED))
+                .with("ingestfailed", dryRun ? 0 : of(task, Count.ERRORS));
     }
 
     public synchronized Node countsOf(String task) {
