@@ -8,9 +8,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.longshore.config.ConfigException;
+import org.longshore.config.Times;
 import org.longshore.protocol.Count;
 import org.longshore.spi.Changes;
 import org.longshore.spi.Control;
@@ -33,6 +35,7 @@ final class Watcher {
     private static final int MOST_PENDING = 100_000;
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration AFTER_OUTAGE = Duration.ofSeconds(5);
+    private static final Duration AFTER_FAILURE = Duration.ofSeconds(10);
 
     private final Task task;
     private final Synchronizer synchronizer;
@@ -57,32 +60,52 @@ final class Watcher {
         }
     }
 
+    /** Whatever ends a watch, another begins, and that scans the roots for what was missed. */
     private void watch() {
+        while (!stopping.getAsBoolean() && !Thread.currentThread().isInterrupted()) {
+            try {
+                follow();
+            } catch (Control.Stopped stopped) {
+                LOG.debug("{}: the watch was stopped", task.key());
+            } catch (RuntimeException | Error e) {
+                LOG.error("{}: the watch failed, and begins again in {}", task.key(), Times.describe(AFTER_FAILURE), e);
+                Threads.sleep(AFTER_FAILURE);
+            }
+        }
+    }
+
+    private void follow() {
         Filter filter = new Filter(task);
-        Scanner scanner = new Scanner(task, filter);
+        AtomicReference<Scanner> scanner = new AtomicReference<>(new Scanner(task, filter));
         Duration settleTime = task.settings().get(SyncSettings.SETTLE_TIME);
-        try (Changes changes = task.store()
-                .watch(folder ->
-                        !scanner.hides(folder) && filter.excludesFolder(folder).isEmpty())) {
+        try (Changes changes = task.store().watch(folder -> {
+            // A root that is watched anew may lead to another folder, with our own files at other paths.
+            if (task.namespace().roots().contains(folder)) {
+                scanner.set(new Scanner(task, filter));
+            }
+            return !requireNonNull(scanner.get()).hides(folder)
+                    && filter.excludesFolder(folder).isEmpty();
+        })) {
             while (!stopping.getAsBoolean()) {
                 expect(
                         changes.next(POLL).stream()
-                                .filter(location -> !scanner.hides(location))
+                                .filter(location ->
+                                        !requireNonNull(scanner.get()).hides(location))
                                 .toList(),
                         settleTime);
-                Instant now = Instant.now();
-                List<Location> settled = due.keySet().stream()
-                        .filter(location -> requireNonNull(due.get(location)).isBefore(now))
-                        .toList();
-                settled.forEach(due::remove);
-                if (!settled.isEmpty() && !land(outermost(settled))) {
-                    expect(settled, AFTER_OUTAGE);
-                }
+                landSettled();
             }
-        } catch (Control.Stopped stopped) {
-            LOG.debug("{}: no longer watching", task.key());
-        } catch (RuntimeException e) {
-            LOG.error("{}: no longer watching, so files wait for the schedule", task.key(), e);
+        }
+    }
+
+    private void landSettled() {
+        Instant now = Instant.now();
+        List<Location> settled = due.keySet().stream()
+                .filter(location -> requireNonNull(due.get(location)).isBefore(now))
+                .toList();
+        settled.forEach(due::remove);
+        if (!settled.isEmpty() && !land(outermost(settled))) {
+            expect(settled, AFTER_OUTAGE);
         }
     }
 

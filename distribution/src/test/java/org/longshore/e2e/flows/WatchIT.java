@@ -58,6 +58,21 @@ class WatchIT {
     }
 
     @Test
+    void aRootThatIsReplacedIsWatchedAgain() throws IOException {
+        Feed feed = Flows.feed(Flows.WATCH);
+        feed.write("before.txt", "1");
+        awaitLanded(feed, "before.txt");
+
+        Files.move(feed.source(), Flows.beside("old-root"));
+        feed.write("at-once.txt", "2");
+        awaitLanded(feed, "at-once.txt");
+        feed.write("later.txt", "3");
+        awaitLanded(feed, "later.txt");
+
+        assertThat(feed.landing().names()).containsOnly("before.txt", "at-once.txt", "later.txt");
+    }
+
+    @Test
     void aControlFileBringsItsDataAndAFileThatCannotHaveOneStopsNothing() throws IOException {
         Feed feed = Flows.feed(Flows.WATCH_PAIRS);
         feed.write("day/a.csv", "data");
