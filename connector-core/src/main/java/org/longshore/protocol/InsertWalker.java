@@ -10,34 +10,33 @@ import java.util.Map;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.util.StreamReaderDelegate;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.ProxyInputStream;
-import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
 
 /**
  * Walks an InsertXML in bounded memory. To JAXB it shows names in lower case, and only the start of each
- * {@code <content>}, which is enough for a path.
+ * document's {@code <content>}, which is enough for a path.
  */
 final class InsertWalker extends StreamReaderDelegate implements AutoCloseable {
-    static final int MOST_MARKUP_MIB = 32;
     private static final int LONGEST_PATH = 16 * 1024;
 
-    private final Meter input;
+    private final InputStream input;
+    private final LimitedXml limited;
     private final List<String> path = new ArrayList<>();
     private final Map<Integer, List<Field>> xmlMetadata = new HashMap<>();
     private int documents;
     private int contents;
     private long shown;
 
-    private InsertWalker(Meter input) throws XMLStreamException, IOException {
-        super(XmlReader.open(input));
+    private InsertWalker(InputStream input) throws XMLStreamException, IOException {
+        limited = new LimitedXml(input, "InsertXML", "insert");
+        setParent(limited);
         this.input = input;
     }
 
     static InsertWalker open(Payload xml) throws XMLStreamException, IOException {
         InputStream bytes = xml.open();
         try {
-            return new InsertWalker(new Meter(bytes));
+            return new InsertWalker(bytes);
         } catch (XMLStreamException | IOException | RuntimeException e) {
             bytes.close();
             throw e;
@@ -60,14 +59,11 @@ final class InsertWalker extends StreamReaderDelegate implements AutoCloseable {
 
     /** The next event, with no content held back. */
     int advance() throws XMLStreamException {
-        long before = input.markup;
         int event = super.next();
         if (event == START_ELEMENT) {
             enter();
         } else if (event == END_ELEMENT) {
             path.remove(path.size() - 1);
-        } else if (inContent() && XmlReader.isText(this)) {
-            input.markup = before;
         }
         return getEventType();
     }
@@ -87,11 +83,15 @@ final class InsertWalker extends StreamReaderDelegate implements AutoCloseable {
             advance();
         } else if (inContent()) {
             contents++;
+        } else if (path.size() == 2 && path.get(1).equals("insert")) {
+            documents++;
             shown = 0;
-        } else if (path.size() == 2 && path.get(1).equals("insert") && ++documents > InsertXml.MOST_DOCUMENTS) {
-            throw Failure.invalid(
-                    "InsertXML has more than the limit of " + InsertXml.MOST_DOCUMENTS + " documents; split it");
         }
+    }
+
+    /** Counts content that turned out to be a path, and so stays in memory, as markup. */
+    void keep(String content) {
+        limited.hold(content.length());
     }
 
     boolean inContent() {
@@ -127,23 +127,5 @@ final class InsertWalker extends StreamReaderDelegate implements AutoCloseable {
     @Override
     public void close() {
         IOUtils.closeQuietly(input);
-    }
-
-    /** Counts the bytes that are not content, because the parser and JAXB hold those in memory. */
-    private static final class Meter extends ProxyInputStream {
-        private long markup;
-
-        Meter(InputStream bytes) {
-            super(bytes);
-        }
-
-        @Override
-        protected void afterRead(int count) {
-            markup += count;
-            if (markup > (long) MOST_MARKUP_MIB << 20) {
-                throw Failure.invalid(
-                        "InsertXML has more than the limit of " + MOST_MARKUP_MIB + " MiB outside <content>; split it");
-            }
-        }
     }
 }

@@ -2,6 +2,7 @@ package org.longshore.protocol;
 
 import jakarta.xml.bind.JAXBContext;
 import jakarta.xml.bind.JAXBException;
+import jakarta.xml.bind.Unmarshaller;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,9 +23,7 @@ public final class InsertXml {
             if (!Set.of("insertxml", "insert").contains(walker.getLocalName())) {
                 throw Failure.invalid("InsertXML must start with <InsertXML>, not <" + walker.getLocalName() + ">");
             }
-            InsertElement root = CONTEXT.createUnmarshaller()
-                    .unmarshal(walker, InsertElement.class)
-                    .getValue();
+            InsertElement root = bind(walker);
             XmlReader.toEnd(walker);
             if (!root.insert.isEmpty() && !root.file.isEmpty()) {
                 throw Failure.invalid("InsertXML has a <file> beside its <insert> elements; move it into one");
@@ -46,5 +45,18 @@ public final class InsertXml {
         } catch (XMLStreamException | JAXBException | IOException e) {
             throw XmlReader.malformed("InsertXML", e);
         }
+    }
+
+    private static InsertElement bind(InsertWalker walker) throws JAXBException {
+        Unmarshaller unmarshaller = CONTEXT.createUnmarshaller();
+        unmarshaller.setListener(new Unmarshaller.Listener() {
+            @Override
+            public void afterUnmarshal(Object target, Object parent) {
+                if (target instanceof InsertElement.FileElement file) {
+                    file.content.forEach(walker::keep);
+                }
+            }
+        });
+        return unmarshaller.unmarshal(walker, InsertElement.class).getValue();
     }
 }

@@ -86,12 +86,18 @@ public final class XmlReader {
         }
     }
 
-    /** Reads from a start tag to its end tag. */
-    static Node element(XMLStreamReader reader) throws XMLStreamException {
+    /** The name and attributes of the element that starts here. */
+    static Node startTag(XMLStreamReader reader) {
         Node node = new Node(reader.getLocalName());
         for (int i = 0; i < reader.getAttributeCount(); i++) {
             node.with(reader.getAttributeLocalName(i), XmlText.restore(reader.getAttributeValue(i)));
         }
+        return node;
+    }
+
+    /** Reads from a start tag to its end tag. */
+    static Node element(XMLStreamReader reader) throws XMLStreamException {
+        Node node = startTag(reader);
         StringBuilder text = new StringBuilder();
         while (reader.next() != XMLStreamConstants.END_ELEMENT) {
             if (reader.isStartElement()) {

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 import org.longshore.action.Call;
 import org.longshore.action.Spool;
 import org.longshore.protocol.Batch;
+import org.longshore.protocol.IdentifiersXml;
+import org.longshore.protocol.InsertXml;
 import org.longshore.protocol.Parts;
 import org.longshore.spi.Failure;
 
@@ -53,7 +55,7 @@ final class RequestDecoder implements AutoCloseable {
      * @param length as the request declares it, or -1
      */
     void readBody(InputStream body, @Nullable String contentType, long length) throws IOException {
-        if (contentType == null || !contentType.toLowerCase(Locale.ROOT).startsWith("multipart/")) {
+        if (!isMultipart(contentType)) {
             if (length > largest) {
                 throw tooLarge();
             }
@@ -77,6 +79,10 @@ final class RequestDecoder implements AutoCloseable {
             }
             accept(name.get().strip(), all.content());
         }
+    }
+
+    static boolean isMultipart(@Nullable String contentType) {
+        return contentType != null && contentType.toLowerCase(Locale.ROOT).startsWith("multipart/");
     }
 
     void unlessGiven(String name, String value) {
@@ -107,10 +113,32 @@ final class RequestDecoder implements AutoCloseable {
             throw Failure.invalid("the parameters other than InsertXML are larger than the limit of "
                     + MOST_PARAMETER_MIB + " MiB; split the request");
         }
+        if (!name.equalsIgnoreCase(IdentifiersXml.PARAMETER)) {
+            requireFewAndShortItems(name, bytes);
+        }
         String text = new String(bytes, UTF_8);
         String earlier = parameters.put(name, text);
         if (earlier != null && !earlier.strip().equalsIgnoreCase(text.strip())) {
             throw Failure.invalid("the parameter " + name + " is given twice, with different values; give it once");
+        }
+    }
+
+    /** Any value may be read as a list, and any item as a config or an identifier, which takes far more memory. */
+    private static void requireFewAndShortItems(String name, byte[] value) {
+        int items = 1;
+        int start = 0;
+        for (int at = 0; at < value.length; at++) {
+            if (value[at] == ',') {
+                start = at + 1;
+                items += start < value.length ? 1 : 0;
+            } else if (at - start >= IdentifiersXml.LONGEST_IDENTIFIER_KIB << 10) {
+                throw Failure.invalid("the parameter " + name + " has a value that is longer than the limit of "
+                        + IdentifiersXml.LONGEST_IDENTIFIER_KIB + " KiB; shorten it");
+            }
+        }
+        if (items > InsertXml.MOST_DOCUMENTS) {
+            throw Failure.invalid("the parameter " + name + " has more than the limit of " + InsertXml.MOST_DOCUMENTS
+                    + " items; split the request");
         }
     }
 
