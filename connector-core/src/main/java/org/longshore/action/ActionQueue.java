@@ -175,12 +175,20 @@ final class ActionQueue {
 
     private void run(Queued queued, Job job) {
         try {
-            runner.run(queued, job);
+            if (runner.run(queued, job)) {
+                finished(queued);
+            } else {
+                runAgain(queued);
+            }
         } catch (RuntimeException e) {
+            // It will run again then, so it stays in the way of those behind it.
             LOG.warn("queued action {} stays on disk for the next start: {}", queued.token, Failure.reasonOf(e));
-        } finally {
-            finished(queued);
         }
+    }
+
+    private synchronized void runAgain(Queued queued) {
+        queued.job = null;
+        launch();
     }
 
     private synchronized void finished(Queued queued) {
@@ -227,12 +235,12 @@ final class ActionQueue {
 
     synchronized void setPaused(String token, boolean pause) {
         Queued queued = unfinished(token);
-        queued.paused = pause;
         if (queued.job != null) {
             queued.job.control().setPaused(pause || paused);
         } else {
             table.setStatus(token, pause ? QueueTable.Status.PAUSED : QueueTable.Status.QUEUED);
         }
+        queued.paused = pause;
         launch();
     }
 

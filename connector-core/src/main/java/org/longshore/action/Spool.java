@@ -72,6 +72,12 @@ public final class Spool {
         }
     }
 
+    /** A full state disk is no fault of the request, which is worth sending again. */
+    private static Failure cannotStore(Path folder, IOException e) {
+        return Failure.unavailable(
+                Failure.of("store the request in " + folder, e).getMessage());
+    }
+
     /** One InsertXML. Closing it frees its space. */
     public final class Item implements Payload, AutoCloseable {
         private byte[] held = new byte[0];
@@ -103,7 +109,7 @@ public final class Spool {
                     to, Set.of(StandardOpenOption.CREATE, StandardOpenOption.APPEND), LocalFiles.withMode(0600)))) {
                 out.write(chunk);
             } catch (IOException e) {
-                throw Failure.of("store the request in " + to.getParent(), e);
+                throw cannotStore(requireNonNull(to.getParent()), e);
             }
         }
 
@@ -116,8 +122,20 @@ public final class Spool {
                 return queued;
             } catch (IOException e) {
                 queued.close();
-                throw Failure.of("store the request in " + state.queueFolder(), e);
+                throw cannotStore(state.queueFolder(), e);
             }
+        }
+
+        /** Gives a queued payload a name under which nothing removes it. That takes no room on the disk. */
+        Path setAside() {
+            Path queued = requireNonNull(file);
+            Path aside = queued.resolveSibling(UUID.randomUUID() + ".failed");
+            try {
+                Files.move(queued, aside);
+            } catch (IOException e) {
+                throw Failure.of("keep the failed request as " + aside, e);
+            }
+            return aside;
         }
 
         private Item moveTo(Path to) {
@@ -128,7 +146,7 @@ public final class Spool {
                     Files.move(file, to);
                 }
             } catch (IOException e) {
-                throw Failure.of("store the request as " + to, e);
+                throw cannotStore(requireNonNull(to.getParent()), e);
             }
             Item moved = new Item();
             moved.file = to;

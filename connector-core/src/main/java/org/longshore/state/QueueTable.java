@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.longshore.spi.Failure;
 
 /** Queued requests and their results. */
 public record QueueTable(Database database) {
@@ -81,6 +82,16 @@ public record QueueTable(Database database) {
 
     public void start(String token) {
         database.update("UPDATE queue SET status = 'PROCESSING', started = ? WHERE token = ?", Instant.now(), token);
+    }
+
+    /** Tries a write. */
+    public boolean isWritable() {
+        try {
+            new Facts(database).put("queue written", Instant.now().toString());
+            return true;
+        } catch (Failure full) {
+            return false;
+        }
     }
 
     /** Records the result ahead of the end, for a request that must not run again from here on. */
