@@ -19,6 +19,7 @@ import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.spi.Probe;
 import org.longshore.spi.Task;
+import org.longshore.state.State;
 import org.longshore.sync.CommandSource;
 import org.longshore.sync.Filter;
 import org.longshore.sync.Mapping;
@@ -31,18 +32,25 @@ import org.longshore.sync.Target;
 public record CheckAction(Setup setup) implements Action {
     @Override
     public Spec spec() {
-        return Spec.of("Check", Spec.Role.ADMIN, "Tries each task's scripts, folders, a write, and its ingest target.");
+        return Spec.of(
+                "Check",
+                Spec.Role.ADMIN,
+                "Reads the state file for damage, and tries each task's scripts, folders, a write, and its ingest target.");
     }
 
     @Override
     public Reply run(Call call) {
         Node data = Node.data();
+        Path state = ServiceSettings.stateFolder(setup.config());
+        if (State.exists(state)) {
+            passes("", stateProbe(state), data);
+        }
         for (Task task : setup.tasks()) {
             for (Probe probe : probesOf(task)) {
-                if (!passes(task, probe, data)) {
+                if (!passes(task.name(), probe, data)) {
                     if (probe.name().equals(WriteTrial.WRITE)) {
                         // A full quota is one cause of a failed write.
-                        task.store().capacityProbes().forEach(capacity -> passes(task, capacity, data));
+                        task.store().capacityProbes().forEach(capacity -> passes(task.name(), capacity, data));
                     }
                     break;
                 }
@@ -51,8 +59,16 @@ public record CheckAction(Setup setup) implements Action {
         return new Reply.Data(data);
     }
 
-    private static boolean passes(Task task, Probe probe, Node data) {
-        Node step = new Node("step").with("task", task.name()).with("name", probe.name());
+    private static Probe stateProbe(Path folder) {
+        return new Probe("state", () -> {
+            State.requireIntact(folder);
+            return folder + " is intact";
+        });
+    }
+
+    /** @param task empty for a step of the connector as a whole */
+    private static boolean passes(String task, Probe probe, Node data) {
+        Node step = new Node("step").with("task", task).with("name", probe.name());
         data.add(step);
         try {
             step.text(probe.attempt().get());

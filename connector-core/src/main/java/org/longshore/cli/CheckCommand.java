@@ -27,7 +27,7 @@ final class CheckCommand extends ConfigCommand {
         for (Node step : ((Reply.Data) new CheckAction(setup).run(Call.of(Map.of())))
                 .node()
                 .all("step")) {
-            String line = step.attribute("task") + " " + step.attribute("name") + ": " + step.text();
+            String line = (step.attribute("task") + " " + step.attribute("name")).strip() + ": " + step.text();
             String code = step.attribute("errorcode");
             if (code.isEmpty()) {
                 Terminal.say("ok      " + line);

@@ -76,7 +76,11 @@ final class Session implements AutoCloseable {
     private static Optional<Session> beside(Setup setup, Path folder) {
         try {
             return Optional.of(new Session(new Line.Direct(new Service(setup, State.openToRead(folder)))));
-        } catch (Failure notCreatedOrMigratedYet) {
+        } catch (Failure failure) {
+            if (failure.tag() instanceof State.Trouble) {
+                throw failure;
+            }
+            // It has not been created or migrated yet.
             return Optional.empty();
         }
     }
@@ -86,6 +90,8 @@ final class Session implements AutoCloseable {
         if (door.isEmpty()) {
             return Optional.empty();
         }
+        // The port of a connector on another host means nothing on this one.
+        State.requireNoOtherHost(folder);
         ActionClient client = new ActionClient(door.get());
         Node status;
         try {

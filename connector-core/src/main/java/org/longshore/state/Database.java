@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
 
 /** One SQLite connection, used by one thread at a time. A transaction is on disk when it returns. */
 public final class Database implements AutoCloseable {
@@ -29,7 +30,21 @@ public final class Database implements AutoCloseable {
     }
 
     Database(Path file, boolean readOnly) {
+        this(file, connect(file, readOnly));
+        try {
+            Schema.migrate(this, file);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private Database(Path file, Connection connection) {
         this.file = file;
+        this.connection = connection;
+    }
+
+    private static Connection connect(Path file, boolean readOnly) {
         SQLiteConfig config = new SQLiteConfig();
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
@@ -37,15 +52,20 @@ public final class Database implements AutoCloseable {
         config.setGetGeneratedKeys(false);
         config.setReadOnly(readOnly);
         try {
-            connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+            return config.createConnection("jdbc:sqlite:" + file.toUri());
         } catch (SQLException e) {
-            throw failure(e);
+            throw failure(file, e);
         }
-        try {
-            Schema.migrate(this, file);
-        } catch (RuntimeException e) {
-            close();
-            throw e;
+    }
+
+    /** Reads all of a file, of any format, and fails if it is damaged. It changes nothing. */
+    static void requireIntact(Path file) {
+        try (Database database = new Database(file, connect(file, true))) {
+            String finding = database.first("PRAGMA integrity_check(1)", row -> row.getString(1))
+                    .orElseThrow();
+            if (!finding.equals("ok")) {
+                throw damaged(file, finding.substring(finding.lastIndexOf('\n') + 1));
+            }
         }
     }
 
@@ -126,10 +146,25 @@ public final class Database implements AutoCloseable {
     // The driver finalizes a statement that fails, so it cannot be used again.
     private Failure failed(String sql, SQLException e) {
         statements.remove(sql);
-        return failure(e);
+        return failure(file, e);
     }
 
-    private Failure failure(SQLException e) {
+    static Failure damaged(Path file, String why) {
+        return Failure.unavailable("the state file " + file + " is damaged (" + why
+                        + "). What has landed is not harmed."
+                        + " Stop the connector, and move the folder " + file.getParent() + " aside. Then put a backup"
+                        + " in its place, or go on without one: the next sync adopts the files that have landed. Queued"
+                        + " requests must be sent again; their payloads are in the old folder")
+                .tagged(State.Trouble.DAMAGED);
+    }
+
+    private static Failure failure(Path file, SQLException e) {
+        if (e.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code) {
+            return damaged(file, "its pages do not fit together");
+        }
+        if (e.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code) {
+            return damaged(file, "it does not start as an SQLite file does");
+        }
         return new Failure(
                 Fault.UNAVAILABLE,
                 "cannot use the state file " + file + ": " + Failure.reasonOf(e)
@@ -143,7 +178,7 @@ public final class Database implements AutoCloseable {
             statements.clear();
             connection.close();
         } catch (SQLException e) {
-            throw failure(e);
+            throw failure(file, e);
         }
     }
 }

@@ -14,42 +14,112 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Threads;
 
-/** A connector's state folder, held under a process lock. Only its owner can read it. */
+/** A connector's state folder, held under a process lock and by one host at a time. Only its owner can read it. */
 public final class State implements AutoCloseable {
     private static final String DATABASE = "state.db";
     private static final String LOCK = "lock";
 
+    /** Why a state folder cannot be used, where waiting for a moment will not help. */
+    public enum Trouble implements Failure.Tag {
+        DAMAGED,
+        OTHER_HOST
+    }
+
     private final Path folder;
+    private final HostClaim claim;
     private final @Nullable FileChannel lock;
     private final Database database;
 
-    private State(Path folder, FileChannel lock) throws IOException {
+    private State(Path folder, HostClaim claim, FileChannel lock) throws IOException {
         this.folder = folder;
+        this.claim = claim;
         this.lock = lock;
-        if (Files.notExists(folder.resolve(DATABASE))) {
-            // SQLite gives its journal files the mode of this one.
-            Files.createFile(folder.resolve(DATABASE), LocalFiles.withMode(0600));
-        }
-        Files.createDirectories(queueFolder(), LocalFiles.withMode(0700));
+        requireNotEmptied(folder);
         FileUtils.deleteDirectory(scratchFolder().toFile());
         Files.createDirectories(scratchFolder(), LocalFiles.withMode(0700));
+        if (Files.notExists(folder.resolve(DATABASE))) {
+            create(folder.resolve(DATABASE));
+        }
+        Files.createDirectories(queueFolder(), LocalFiles.withMode(0700));
         this.database = new Database(folder.resolve(DATABASE), false);
     }
 
-    private State(Path folder) {
+    private State(Path folder, HostClaim claim) throws IOException {
         this.folder = folder;
+        this.claim = claim;
         lock = null;
+        requireNotEmptied(folder);
         database = new Database(folder.resolve(DATABASE), true);
     }
 
-    /** For reading beside the process that holds the folder. */
+    /** The file gets its name only when it has its tables, so an empty one is always damage. */
+    private void create(Path file) throws IOException {
+        // SQLite gives its journal files the mode of this one.
+        Path draft = Files.createFile(scratchFolder().resolve(DATABASE), LocalFiles.withMode(0600));
+        new Database(draft, false).close();
+        // SQLite would apply the journal of a file that was removed to the new one.
+        Files.deleteIfExists(folder.resolve(DATABASE + "-wal"));
+        Files.move(draft, file);
+        LocalFiles.force(folder);
+    }
+
+    /** SQLite takes an empty file for a new one, and the ledger and the queue would be lost in silence. */
+    private static void requireNotEmptied(Path folder) throws IOException {
+        Path file = folder.resolve(DATABASE);
+        if (Files.exists(file) && Files.size(file) == 0) {
+            throw Database.damaged(file, "it is empty");
+        }
+    }
+
+    /** For reading beside the process that holds the folder, which must be on this host. */
     public static State openToRead(Path folder) {
-        return new State(folder);
+        return claiming(folder, claim -> Optional.of(new State(folder, claim))).orElseThrow();
+    }
+
+    /** Fails if another host is using the folder. */
+    public static void requireNoOtherHost(Path folder) {
+        claiming(folder, claim -> Optional.empty());
+    }
+
+    public static boolean exists(Path folder) {
+        return Files.exists(folder.resolve(DATABASE));
+    }
+
+    /** Reads the whole state file, and fails if it is damaged. Another process of this host may hold the folder. */
+    public static void requireIntact(Path folder) {
+        claiming(folder, claim -> {
+            requireNotEmptied(folder);
+            Database.requireIntact(folder.resolve(DATABASE));
+            return Optional.empty();
+        });
+    }
+
+    /** The claim lasts as long as the state that the work opens, if it opens one. */
+    private static Optional<State> claiming(Path folder, IOFunction<HostClaim, Optional<State>> work) {
+        Optional<State> state = Optional.empty();
+        try {
+            HostClaim claim = HostClaim.take(folder);
+            try {
+                state = work.apply(claim);
+                return state;
+            } finally {
+                if (state.isEmpty()) {
+                    claim.close();
+                }
+            }
+        } catch (IOException e) {
+            throw unusable(folder, e);
+        }
+    }
+
+    private static Failure unusable(Path folder, IOException e) {
+        return Failure.of("use the state folder " + folder + " (DatastoreDirectory)", e);
     }
 
     public boolean isHeldByAnother() {
@@ -73,17 +143,21 @@ public final class State implements AutoCloseable {
         return state;
     }
 
-    /** Empty if another process holds the folder. */
+    /** Empty if another process of this host holds the folder. */
     public static Optional<State> tryOpen(Path folder) {
         try {
             Files.createDirectories(folder, LocalFiles.withMode(0700));
+        } catch (IOException e) {
+            throw unusable(folder, e);
+        }
+        return claiming(folder, claim -> {
             FileChannel lock = FileChannel.open(
                     folder.resolve(LOCK),
                     Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
                     LocalFiles.withMode(0600));
             try {
                 if (lock.tryLock() != null) {
-                    return Optional.of(new State(folder, lock));
+                    return Optional.of(new State(folder, claim, lock));
                 }
             } catch (IOException | RuntimeException e) {
                 lock.close();
@@ -91,9 +165,7 @@ public final class State implements AutoCloseable {
             }
             lock.close();
             return Optional.empty();
-        } catch (IOException e) {
-            throw Failure.of("use the state folder " + folder + " (DatastoreDirectory)", e);
-        }
+        });
     }
 
     public Database database() {
@@ -133,5 +205,6 @@ public final class State implements AutoCloseable {
     public void close() {
         database.close();
         IOUtils.closeQuietly(lock);
+        claim.close();
     }
 }
