@@ -19,32 +19,38 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
-import org.eclipse.jetty.client.CompletableResponseListener;
-import org.eclipse.jetty.client.ContentResponse;
+import org.apache.commons.io.output.ProxyOutputStream;
+import org.eclipse.jetty.client.BufferingResponseListener;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.InputStreamResponseListener;
 import org.eclipse.jetty.client.OutputStreamRequestContent;
 import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.client.Response;
+import org.eclipse.jetty.client.Result;
 import org.eclipse.jetty.client.StringRequestContent;
+import org.eclipse.jetty.client.transport.HttpClientTransportOverHTTP;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.util.component.LifeCycle;
-import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
+import org.longshore.spi.Threads;
 
 /** Calls the actions of one connector. A call times out when no byte moves, never on its total time. */
 public final class ActionClient implements AutoCloseable {
     private static final int LARGEST_ANSWER = 256 << 20;
+    /** Shared, because each run has a client of its own, and a watch starts several runs a second. */
+    private static final Executor THREADS = Executors.newCachedThreadPool(Threads.named("client"));
 
-    private final HttpClient http = new HttpClient();
+    private final HttpClient http = new HttpClient(new HttpClientTransportOverHTTP(1));
     private final Endpoint endpoint;
 
     /** Writes the parts of a batch. */
@@ -58,11 +64,7 @@ public final class ActionClient implements AutoCloseable {
         if (endpoint.tls() != null) {
             http.setSslContextFactory(endpoint.tls().client());
         }
-        QueuedThreadPool threads = new QueuedThreadPool(32, 1);
-        threads.setName("client");
-        threads.setDaemon(true);
-        threads.setStopTimeout(0);
-        http.setExecutor(threads);
+        http.setExecutor(THREADS);
         http.setFollowRedirects(false);
         http.setConnectTimeout(5000);
         // Shorter than the server's, so that it never closes a connection just as we use it again.
@@ -95,7 +97,9 @@ public final class ActionClient implements AutoCloseable {
 
     /** Calls an action, which may stay silent for as long as {@code patience}, or for ever if that is zero. */
     public Node call(Map<String, String> parameters, Duration patience) {
-        return answer(new CompletableResponseListener(post(parameters, patience), LARGEST_ANSWER).send());
+        Answer answer = new Answer();
+        post(parameters, patience).send(answer);
+        return open(answer);
     }
 
     /** Calls an action whose answer is raw bytes, too many to hold. A refusal is thrown, and never read as those. */
@@ -129,14 +133,16 @@ public final class ActionClient implements AutoCloseable {
         return new Failure(Fault.UNAVAILABLE, "no answer from the connector at " + address() + ": " + why, e);
     }
 
+    /** Calls an action with a multipart body. If the answer comes early, the writer's stream fails, and the answer counts. */
     public Node send(Map<String, String> parameters, Duration patience, BatchWriter writer) {
         String boundary = UUID.randomUUID().toString();
         OutputStreamRequestContent content =
                 new OutputStreamRequestContent("multipart/form-data; boundary=" + boundary);
         Request request = request("/?" + form(parameters), patience).body(content);
-        CompletableFuture<ContentResponse> response = new CompletableResponseListener(request, LARGEST_ANSWER).send();
+        Answer answer = new Answer();
+        request.send(answer);
         try {
-            OutputStream body = new BufferedOutputStream(content.getOutputStream(), 128 * 1024);
+            OutputStream body = new BufferedOutputStream(answer.interrupting(content.getOutputStream()), 128 * 1024);
             Batch.write(body, boundary, writer);
             body.close();
         } catch (IOException e) {
@@ -145,7 +151,7 @@ public final class ActionClient implements AutoCloseable {
             request.abort(e).join();
             throw e;
         }
-        return answer(response);
+        return open(answer);
     }
 
     private Request request(String target, Duration patience) {
@@ -164,14 +170,14 @@ public final class ActionClient implements AutoCloseable {
                 .collect(Collectors.joining("&"));
     }
 
-    private Node answer(CompletableFuture<ContentResponse> pending) {
-        ContentResponse response;
+    private Node open(Answer answer) {
+        Response response;
         try {
-            response = pending.join();
+            response = answer.ended.join();
         } catch (CompletionException e) {
             throw unanswered(e);
         }
-        return Envelope.open(response.getContent()).orElseThrow(() -> unlikeAConnector(response));
+        return Envelope.open(answer.getContent()).orElseThrow(() -> unlikeAConnector(response));
     }
 
     private Failure unlikeAConnector(Response response) {
@@ -182,5 +188,40 @@ public final class ActionClient implements AutoCloseable {
     @Override
     public void close() {
         LifeCycle.stop(http);
+    }
+
+    /** An answer that has arrived whole counts, whatever becomes of the rest of the request. */
+    private static final class Answer extends BufferingResponseListener {
+        private final CompletableFuture<Response> ended = new CompletableFuture<>();
+        private volatile boolean arrived;
+
+        Answer() {
+            super(LARGEST_ANSWER);
+        }
+
+        @Override
+        public void onSuccess(Response response) {
+            arrived = true;
+        }
+
+        @Override
+        public void onComplete(Result result) {
+            if (arrived) {
+                ended.complete(result.getResponse());
+            } else {
+                ended.completeExceptionally(result.getFailure());
+            }
+        }
+
+        OutputStream interrupting(OutputStream body) {
+            return new ProxyOutputStream(body) {
+                @Override
+                protected void beforeWrite(int count) throws IOException {
+                    if (arrived) {
+                        throw new IOException("the connector has answered already");
+                    }
+                }
+            };
+        }
     }
 }
