@@ -11,17 +11,21 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.longshore.action.Action;
 import org.longshore.action.Call;
+import org.longshore.action.Dispatcher;
 import org.longshore.action.ServiceSettings;
 import org.longshore.action.Spec;
 import org.longshore.config.Config;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
+import org.longshore.config.Type;
 import org.longshore.protocol.BearerToken;
 import org.longshore.protocol.Tls;
 import org.longshore.spi.Failure;
 
-/** Who may call what. A role that the config grants to nobody belongs to loopback alone. */
+/** Who may call what. By default, the connector's own OS user and root have every role on loopback, and nobody else has any. */
 final class Access {
+    private static final String ROLES = "AuthorizationRoles";
+    private static final Set<String> MONITORING = Set.of("Health", "Metrics");
     private static final String LINES_TO_ADD = """
             that address can be reached from other hosts, but no callers are named. Add lines such as these, or run longshore init --remote:
               [AuthorizationRoles]
@@ -38,20 +42,26 @@ final class Access {
             Predicate<Caller> callers) {}
 
     private final List<Grant> grants = new ArrayList<>();
+    private final Set<Spec.Role> byDefault = EnumSet.allOf(Spec.Role.class);
+    private final Optional<LocalUser> ownUser;
+    private final Config config;
     private boolean namesCallers;
 
     Access(Settings settings) {
-        Config config = settings.config();
-        config.listedIn("AuthorizationRoles").forEach(section -> addRole(new Settings(config, section)));
+        this(settings, LocalUser.own());
+    }
+
+    /** @param ownUser empty on a system that does not say which user is calling */
+    Access(Settings settings, Optional<LocalUser> ownUser) {
+        this.ownUser = ownUser;
+        config = settings.config();
+        config.listedIn(ROLES).forEach(section -> addRole(new Settings(config, section)));
         addOlder(settings, Spec.Role.ADMIN, AccessSettings.ADMIN_CLIENTS);
         addOlder(settings, Spec.Role.QUERY, AccessSettings.QUERY_CLIENTS);
         addOlder(settings, Spec.Role.SERVICE_STATUS, AccessSettings.STATUS_CLIENTS);
         addOlder(settings, Spec.Role.SERVICE_CONTROL, AccessSettings.CONTROL_CLIENTS);
-        Set<Spec.Role> ungranted = EnumSet.allOf(Spec.Role.class);
-        grants.forEach(grant -> ungranted.removeAll(grant.roles()));
-        if (!ungranted.isEmpty()) {
-            grants.add(new Grant(
-                    ungranted, List.of(), List.of(), caller -> caller.address().isLoopbackAddress()));
+        if (!byDefault.isEmpty()) {
+            grants.add(new Grant(byDefault, List.of(), List.of(), this::isOwnUserOrRoot));
         }
         if (!namesCallers && !isLoopback(settings)) {
             throw settings.problem(ServiceSettings.HOST, LINES_TO_ADD);
@@ -78,22 +88,40 @@ final class Access {
                     "no caller is asked for a certificate; set SSLConfig under [Server], and SSLCACertificate in its section");
         }
         Optional<BearerToken> token = BearerToken.from(role, AccessSettings.TOKEN_FILE, AccessSettings.TOKEN_VARIABLE);
-        namesCallers |= !clients.isEmpty() || !identities.isEmpty() || token.isPresent();
+        List<LocalUser> users = role.all(AccessSettings.USERS);
+        if (!users.isEmpty() && ownUser.isEmpty()) {
+            throw role.problem(AccessSettings.USERS, "this system does not say which user is calling; use TokenFile");
+        }
+        boolean reachesOtherHosts = !clients.isEmpty() || !identities.isEmpty() || token.isPresent();
+        namesCallers |= reachesOtherHosts;
+        // To let one more user in must not lock out those who are in by default.
+        if (reachesOtherHosts || users.isEmpty()) {
+            byDefault.removeAll(role.all(AccessSettings.STANDARD_ROLES));
+        }
         grants.add(new Grant(
                 role.all(AccessSettings.STANDARD_ROLES),
                 role.all(AccessSettings.ACTIONS),
                 role.all(AccessSettings.SERVICE_ACTIONS),
                 caller -> token.filter(caller::holds).isPresent()
                         || identities.stream().anyMatch(caller::isNamed)
-                        || isAmong(caller, clients)));
+                        || isAmong(caller, clients)
+                        || users.stream().anyMatch(user -> caller.user().equals(Optional.of(user)))));
     }
 
     private void addOlder(Settings settings, Spec.Role role, Setting<List<ClientPattern>> setting) {
         if (settings.isMentioned(setting)) {
             List<ClientPattern> clients = settings.all(setting);
             namesCallers |= !clients.isEmpty();
+            byDefault.remove(role);
             grants.add(new Grant(List.of(role), List.of(), List.of(), caller -> isAmong(caller, clients)));
         }
+    }
+
+    private boolean isOwnUserOrRoot(Caller caller) {
+        return caller.address().isLoopbackAddress()
+                && caller.user()
+                        .filter(user -> user.equals(LocalUser.ROOT) || ownUser.equals(Optional.of(user)))
+                        .isPresent();
     }
 
     private static boolean isAmong(Caller caller, List<ClientPattern> clients) {
@@ -101,11 +129,16 @@ final class Access {
     }
 
     /** Refuses a caller with no grant at all, before the body of its request is read. */
-    void requireKnown(Caller caller) {
+    void requireKnown(Caller caller, Dispatcher dispatcher, Call soFar) {
         if (grants.stream().noneMatch(grant -> grant.callers().test(caller))) {
-            throw Failure.denied(
-                    caller
-                            + " may not call this connector; name it under [AuthorizationRoles] there, and send its token or certificate");
+            String grant;
+            try {
+                grant = grantFor(dispatcher.find(soFar), soFar);
+            } catch (Failure namedInTheBody) {
+                // The console and a sending connector ask in that way, and need both.
+                grant = "StandardRoles=Admin,Query";
+            }
+            throw Failure.denied(caller + " may not call this connector" + adviceFor(caller, grant));
         }
     }
 
@@ -125,7 +158,40 @@ final class Access {
                 .anyMatch(grant -> grant.callers().test(caller));
         if (!granted) {
             throw Failure.denied(caller + " may not call " + spec.name() + ", which takes the role " + role.label()
-                    + "; grant it under [AuthorizationRoles]");
+                    + adviceFor(caller, grantFor(action, call)));
         }
+    }
+
+    /** A monitor is not offered Query, with which it could read every file. */
+    private static String grantFor(Action action, Call call) {
+        return MONITORING.contains(action.spec().name())
+                ? "Actions=Health,Metrics"
+                : "StandardRoles=" + action.roleFor(call).label();
+    }
+
+    private String adviceFor(Caller caller, String grant) {
+        Optional<LocalUser> user = caller.user();
+        if (user.isPresent() && !caller.hasCredentials()) {
+            return ". To allow it, add these lines to the connector's config, and restart it:\n"
+                    + linesGranting(grant, user.get());
+        }
+        return (ownUser.isEmpty() && caller.address().isLoopbackAddress()
+                        ? "; this system does not say which user is calling, so nobody has a role by default"
+                        : "")
+                + "; name it under [" + ROLES + "] there, with " + grant + ", and send its token or certificate";
+    }
+
+    private String linesGranting(String grant, LocalUser user) {
+        Optional<Integer> counted = config.find(ROLES, "Number").map(Type.integer(0, Integer.MAX_VALUE)::read);
+        int next = counted.orElseGet(() -> config.numbered(ROLES, "").stream()
+                .mapToInt(item -> Integer.parseInt(item.key()) + 1)
+                .max()
+                .orElse(0));
+        return """
+                [%1$s]
+                %2$s%3$s=LocalUsers%3$s
+                [LocalUsers%3$s]
+                %4$s
+                Users=%5$s""".formatted(ROLES, counted.isPresent() ? "Number=" + (next + 1) + "\n" : "", next, grant, user);
     }
 }

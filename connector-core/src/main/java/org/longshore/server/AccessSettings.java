@@ -37,7 +37,7 @@ public final class AccessSettings {
             "StandardRoles",
             ROLES,
             "",
-            "Grants Admin, Query, ServiceControl, ServiceStatus, or * for all. None implies another. A role that is granted here is no longer loopback's by default.");
+            "Grants Admin, Query, ServiceControl, ServiceStatus, or * for all. None implies another. Unless the section names only Users, the connector's own user and root no longer have these roles by default.");
     static final Setting<List<String>> ACTIONS =
             Setting.of(Scope.ROLE, "Actions", Type.TEXT.list(), "", "Grants single actions or fetch actions, by name.");
     static final Setting<List<String>> SERVICE_ACTIONS = Setting.of(
@@ -48,6 +48,12 @@ public final class AccessSettings {
             ADDRESSES,
             "",
             "Callers by host name, address, wildcard (10.1.*) or network (10.1.0.0/16).");
+    static final Setting<List<LocalUser>> USERS = Setting.of(
+            Scope.ROLE,
+            "Users",
+            Type.of("user", LocalUser::parse).list(),
+            "",
+            "Callers on this host, by the name or uid of their OS user.");
     static final Setting<List<String>> IDENTITIES = Setting.of(
             Scope.ROLE,
             "SSLIdentities",

@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.ConnectionMetaData;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -34,8 +38,8 @@ import org.slf4j.LoggerFactory;
 /** Turns a request into a call, and its reply or failure into a response. */
 final class ActionHandler extends Handler.Abstract {
     private static final Logger LOG = LoggerFactory.getLogger(ActionHandler.class);
-    /** Closing a connection with unread bytes can destroy the answer, so this much of a refused body is read, or all of the command line's. */
-    private static final long MOST_DRAINED = 16 << 20;
+    /** A form is sent in one go. A multipart body may be throttled, so it has the connection's longer timeout. */
+    private static final Duration LONGEST_SILENCE_IN_A_FORM = Duration.ofSeconds(30);
 
     private static final Pattern MONITORED = Pattern.compile("/(metrics|health)/?(\\?.*)?", Pattern.CASE_INSENSITIVE);
 
@@ -56,16 +60,20 @@ final class ActionHandler extends Handler.Abstract {
     public boolean handle(Request request, Response response, Callback callback) {
         // A long action is not idleness. A read or write that stalls still times out.
         request.addIdleTimeoutListener(timeout -> false);
-        InputStream body = Content.Source.asInputStream(request);
+        RequestBody body = new RequestBody(request);
         try {
             Reply.Raw answer;
             try (RequestDecoder decoder = new RequestDecoder(
                     service.spool(), service.setup().settings().get(ServiceSettings.LARGEST_REQUEST))) {
                 answer = answer(request, body, decoder);
             }
-            drain(request, body);
+            if (body.isBroken()) {
+                response.getHeaders().put(HttpHeader.CONNECTION, "close");
+            }
+            // The answer does not wait for the rest, so that a sender can stop in the middle of a refused file.
+            CompletableFuture<Boolean> discarded = body.discardRest();
             send(answer, response);
-            callback.succeeded();
+            callback.completeWith(discarded);
         } catch (IOException | Failure e) {
             LOG.debug("the answer was cut off: {}", Failure.reasonOf(e));
             callback.failed(e);
@@ -95,21 +103,21 @@ final class ActionHandler extends Handler.Abstract {
         Failure failure;
         try {
             decoder.readTarget(monitored.matches() ? "action=" + monitored.group(1) : target);
+            Dispatcher dispatcher = portOf(request).equals(ServiceSettings.SERVICE_PORT.name())
+                    ? service.serviceDispatcher()
+                    : service.dispatcher();
             Caller caller = Caller.of(request);
             boolean local = portOf(request).equals(LocalDoor.NAME);
             if (local) {
                 door.require(caller);
             } else {
-                access.requireKnown(caller);
+                access.requireKnown(caller, dispatcher, decoder.call());
             }
-            decoder.readBody(body, request.getHeaders().get(HttpHeader.CONTENT_TYPE), request.getLength());
+            readBody(request, body, decoder);
             Optional.ofNullable(request.getHeaders().get(HttpHeader.RANGE))
                     .ifPresent(range -> decoder.unlessGiven("Range", range));
             Call call = decoder.call();
             Envelope.Format format = call.get(Call.RESPONSE_FORMAT);
-            Dispatcher dispatcher = portOf(request).equals(ServiceSettings.SERVICE_PORT.name())
-                    ? service.serviceDispatcher()
-                    : service.dispatcher();
             if (!local) {
                 authorize(request, caller, dispatcher.find(call), call);
             }
@@ -130,6 +138,20 @@ final class ActionHandler extends Handler.Abstract {
         // A monitor goes by the status alone. But on any other than 200, the vendor's client throws the body away.
         int status = !monitored.matches() ? 200 : failure.fault() == Fault.DENIED ? 403 : 503;
         return refusal(status, decoder.call().action(), failure, formatOf(decoder.call()));
+    }
+
+    private static void readBody(Request request, InputStream body, RequestDecoder decoder) throws IOException {
+        String type = request.getHeaders().get(HttpHeader.CONTENT_TYPE);
+        ConnectionMetaData connection = request.getConnectionMetaData();
+        EndPoint endPoint = connection.getConnection().getEndPoint();
+        if (!RequestDecoder.isMultipart(type)) {
+            endPoint.setIdleTimeout(LONGEST_SILENCE_IN_A_FORM.toMillis());
+        }
+        try {
+            decoder.readBody(body, type, request.getLength());
+        } finally {
+            endPoint.setIdleTimeout(connection.getConnector().getIdleTimeout());
+        }
     }
 
     private void authorize(Request request, Caller caller, Action action, Call call) {
@@ -156,18 +178,6 @@ final class ActionHandler extends Handler.Abstract {
                 status,
                 format.contentType(),
                 Envelope.error(action, ErrorCode.of(failure), failure.getMessage(), format));
-    }
-
-    private static void drain(Request request, InputStream body) {
-        boolean waitsToSend =
-                request.getHeaders().contains(HttpHeader.EXPECT) && Request.getContentBytesRead(request) == 0;
-        try {
-            if (!waitsToSend && request.getLength() - Request.getContentBytesRead(request) <= MOST_DRAINED) {
-                IOUtils.skip(body, portOf(request).equals(LocalDoor.NAME) ? Long.MAX_VALUE : MOST_DRAINED);
-            }
-        } catch (IOException e) {
-            LOG.debug("the rest of the request did not arrive: {}", Failure.reasonOf(e));
-        }
     }
 
     private static void send(Reply.Raw answer, Response response) throws IOException {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.LowResourceMonitor;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
@@ -26,6 +27,9 @@ import org.slf4j.LoggerFactory;
 public final class ActionServer implements AutoCloseable {
     private static final int LONGEST_TARGET = 2 << 20;
     private static final Duration IDLE = Duration.ofMinutes(2);
+    private static final Duration IDLE_WHEN_BUSY = Duration.ofSeconds(2);
+    private static final int MOST_THREADS = 256;
+    private static final int LISTEN_BACKLOG = 1024;
 
     private final Server server;
     private final Settings settings;
@@ -35,7 +39,7 @@ public final class ActionServer implements AutoCloseable {
     /** Takes the ports, but answers nothing until {@link #start}. */
     public ActionServer(Service service) {
         settings = service.setup().settings();
-        QueuedThreadPool threads = new QueuedThreadPool(100, 2);
+        QueuedThreadPool threads = new QueuedThreadPool(MOST_THREADS, 2);
         threads.setName("http");
         server = new Server(threads);
         tls = Tls.namedBy(settings, AccessSettings.SSL_CONFIG);
@@ -43,10 +47,21 @@ public final class ActionServer implements AutoCloseable {
         server.setHandler(new GracefulHandler(
                 new ActionHandler(service, new Access(settings), new BrowserGuard(settings, tls), door)));
         server.setStopTimeout(2000);
+        server.addBean(makingRoomWhenBusy(server));
         listen(ServiceSettings.PORT);
         if (settings.find(ServiceSettings.SERVICE_PORT).isPresent()) {
             listen(ServiceSettings.SERVICE_PORT);
         }
+    }
+
+    /** A caller that stalls holds a thread. When none is left, such callers get less time, so that others are served. */
+    private static LowResourceMonitor makingRoomWhenBusy(Server server) {
+        LowResourceMonitor monitor = new LowResourceMonitor(server);
+        monitor.setMonitorThreads(true);
+        monitor.setLowResourcesIdleTimeout((int) IDLE_WHEN_BUSY.toMillis());
+        // Without this, connections that were opened after the shortage began would keep the long timeout.
+        monitor.setMaxLowResourcesTime(1);
+        return monitor;
     }
 
     /** Throws if the ports could not be opened safely as configured. Returns a warning, if there is one. */
@@ -76,6 +91,7 @@ public final class ActionServer implements AutoCloseable {
         connector.setHost(host);
         connector.setIdleTimeout(IDLE.toMillis());
         connector.setShutdownIdleTimeout(100);
+        connector.setAcceptQueueSize(LISTEN_BACKLOG);
         server.addConnector(connector);
         return connector;
     }

@@ -8,11 +8,14 @@ import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import javax.naming.InvalidNameException;
 import javax.naming.ldap.LdapName;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.ConnectionMetaData;
 import org.eclipse.jetty.server.Request;
 import org.longshore.protocol.BearerToken;
 
@@ -20,11 +23,17 @@ import org.longshore.protocol.BearerToken;
 final class Caller {
     private static final Set<Integer> TEXT_NAMES = Set.of(1, 2, 6, 7);
 
+    private static final String USER = LocalUser.class.getName();
+
     private final InetAddress address;
     private final List<String> names;
     private final String authorization;
+    private final Supplier<Optional<LocalUser>> lookUp;
+    private boolean lookedUp;
+    private Optional<LocalUser> user = Optional.empty();
 
-    Caller(InetAddress address, List<String> names, String authorization) {
+    Caller(InetAddress address, List<String> names, String authorization, Supplier<Optional<LocalUser>> lookUp) {
+        this.lookUp = lookUp;
         this.address = address;
         this.names = names;
         this.authorization = authorization;
@@ -38,7 +47,22 @@ final class Caller {
         return new Caller(
                 ((InetSocketAddress) request.getConnectionMetaData().getRemoteSocketAddress()).getAddress(),
                 chain == null || chain.length == 0 ? List.of() : namesOf(chain[0]),
-                requireNonNullElse(request.getHeaders().get(HttpHeader.AUTHORIZATION), ""));
+                requireNonNullElse(request.getHeaders().get(HttpHeader.AUTHORIZATION), ""),
+                () -> userAt(request.getConnectionMetaData()));
+    }
+
+    /** Reading the table takes milliseconds, so it is done once for all the requests of a connection. */
+    private static Optional<LocalUser> userAt(ConnectionMetaData connection) {
+        if (connection.getAttribute(USER) instanceof LocalUser known) {
+            return Optional.of(known);
+        }
+        InetSocketAddress caller = (InetSocketAddress) connection.getRemoteSocketAddress();
+        InetSocketAddress server = (InetSocketAddress) connection.getLocalSocketAddress();
+        boolean onThisHost =
+                caller.getAddress().isLoopbackAddress() || caller.getAddress().equals(server.getAddress());
+        Optional<LocalUser> found = onThisHost ? SocketTable.OF_THIS_HOST.ownerOf(caller, server) : Optional.empty();
+        found.ifPresent(owner -> connection.setAttribute(USER, owner));
+        return found;
     }
 
     /** The subjectAltNames or, if there are none, the CN. */
@@ -64,6 +88,19 @@ final class Caller {
         return address;
     }
 
+    /** Empty for a caller on another host, and whenever the system does not say. */
+    Optional<LocalUser> user() {
+        if (!lookedUp) {
+            user = lookUp.get();
+            lookedUp = true;
+        }
+        return user;
+    }
+
+    boolean hasCredentials() {
+        return !names.isEmpty() || !authorization.isEmpty();
+    }
+
     boolean isNamed(String identity) {
         return names.stream().anyMatch(identity::equalsIgnoreCase);
     }
@@ -74,7 +111,7 @@ final class Caller {
 
     @Override
     public String toString() {
-        return address.getHostAddress()
+        return user().map(owner -> "the user " + owner).orElseGet(address::getHostAddress)
                 + (names.isEmpty() ? "" : " (" + String.join(", ", names) + ")")
                 + (authorization.isEmpty() ? "" : " with this token");
     }

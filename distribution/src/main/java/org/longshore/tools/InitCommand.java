@@ -3,6 +3,7 @@ package org.longshore.tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import org.longshore.tools.rig.Launcher;
@@ -73,6 +74,7 @@ final class InitCommand implements Callable<Integer> {
             return writeRemote(pipeline);
         }
         pipeline.write();
+        grantSudoUser(pipeline.filesystemConfig(), pipeline.hadoopConfig());
         System.out.printf("""
                 Wrote filesystem.cfg, hadoop.cfg and script.lua. Start the Hadoop connector:
 
@@ -87,6 +89,29 @@ final class InitCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
+    /** Whoever sets up a service with sudo will open its console as themselves, and not as the service's user. */
+    private static void grantSudoUser(Path... configs) throws IOException {
+        String user = System.getenv().getOrDefault("SUDO_USER", "");
+        String uid = System.getenv().getOrDefault("SUDO_UID", "");
+        if (!uid.matches("[1-9][0-9]*") || !user.matches("[\\w.@-]+")) {
+            return;
+        }
+        // A name that stops being known would keep the connector from starting, and a uid does not.
+        for (Path config : configs) {
+            Files.writeString(config, """
+
+                    [AuthorizationRoles]
+                    0=Operators
+
+                    [Operators]
+                    // Who may use the console and the port, beside the connector's own user and root. %2$s is %1$s.
+                    StandardRoles=Admin,Query
+                    Users=%2$s
+                    """.formatted(user, uid), StandardOpenOption.APPEND);
+        }
+        System.out.println("The user " + user + " may use the console and the port; see [Operators].");
+    }
+
     private int writeRemote(Pipeline pipeline) throws IOException {
         if (!remote.matches("[\\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]*")) {
             throw ToolException.usage(
@@ -97,6 +122,7 @@ final class InitCommand implements Callable<Integer> {
                     "the private key would be written inside the source folder, and land. Run init in another folder.");
         }
         pipeline.write(RemoteSetup.to(remote));
+        grantSudoUser(pipeline.filesystemConfig());
         System.out.printf(
                 """
                 Wrote two configs, a script, a token and a certificate.
