@@ -23,7 +23,9 @@ class ArchitectureTest {
             List.of("cli"),
             List.of("server"),
             List.of("action"),
+            List.of("restore"),
             List.of("sync", "land"),
+            List.of("keep"),
             List.of("lua", "state", "protocol"),
             List.of("spi"),
             List.of("config"));

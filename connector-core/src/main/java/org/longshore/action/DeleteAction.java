@@ -2,13 +2,12 @@ package org.longshore.action;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import org.longshore.land.Deletion;
 import org.longshore.land.Lander;
-import org.longshore.land.PackedFiles;
 import org.longshore.land.Writers;
 import org.longshore.protocol.Count;
 import org.longshore.protocol.Identifier;
+import org.longshore.protocol.Origin;
 import org.longshore.spi.Checksum;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,12 +30,12 @@ record DeleteAction(Setup setup, Lander lander, Writers writers) implements Fetc
     @Override
     public Work prepare(Call call) {
         Overrides.apply(setup, spec(), call);
-        Instant now = Instant.now();
+        Instant now = lander.nextTime();
         List<String> identifiers = call.all(Parameter.IDENTIFIERS);
-        PackedPass<PackedFiles.Deletion> packed = new PackedPass<>(setup, lander, writers);
+        PackedPass<Deletion> packed = new PackedPass<>(setup, lander, writers);
         Work each = new EachIdentifier(setup, call, true, Count.DELETED)
                 .atOnce(identifiers, writers, (named, index, job) -> {
-                    packed.orElse(named, () -> lander.delete(named.task(), named.location(), sentOf(named), now));
+                    packed.orElse(named, () -> lander.delete(named.task(), deletionOf(named), now));
                     named.task().tally().addDeleted();
                     LOG.info("{}: deleted {}", named.task().key(), named.task().reference(named.location()));
                 });
@@ -44,12 +43,16 @@ record DeleteAction(Setup setup, Lander lander, Writers writers) implements Fetc
                 each,
                 call,
                 identifiers,
-                (named, index) -> new PackedFiles.Deletion(named.location(), sentOf(named)),
+                (named, index) -> deletionOf(named),
                 (files, folder, deletions) -> files.delete(folder, deletions, now));
     }
 
-    private static @Nullable Set<Checksum> sentOf(Named named) {
+    private static Deletion deletionOf(Named named) {
         String sent = named.identifier().properties().get(Identifier.SENT);
-        return sent == null ? null : Checksum.parseAll(sent);
+        String origin = named.identifier().properties().get(Identifier.ORIGIN);
+        return new Deletion(
+                named.location(),
+                sent == null ? null : Checksum.parseAll(sent),
+                origin == null ? Origin.NONE.keeping(Origin.Keep.TRASH) : Origin.parse(origin));
     }
 }

@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.longshore.keep.Areas;
 import org.longshore.land.Engine;
 import org.longshore.land.Order;
 import org.longshore.protocol.Insert;
@@ -18,11 +20,13 @@ import org.longshore.spi.Task;
 /** Hands those documents of one Insert that suit it to their task's engine. */
 final class EngineRoute {
     private final Setup setup;
+    private final Areas areas;
     private final Path scratch;
     private final Job job;
     private final List<Runnable> releases = new ArrayList<>();
 
-    EngineRoute(Setup setup, Path scratch, Job job) {
+    EngineRoute(Setup setup, Areas areas, Path scratch, Job job) {
+        this.areas = areas;
         this.setup = setup;
         this.scratch = scratch;
         this.job = job;
@@ -42,6 +46,12 @@ final class EngineRoute {
                     Iterator<Outcome> each = result.outcomes().iterator();
                     own.keySet().forEach(position -> outcomes.put(position, each.next()));
                     releases.add(result.release());
+                    areas.discover(
+                            task,
+                            own.values().stream()
+                                    .filter(Order::mayReplace)
+                                    .map(order -> order.location().parent())
+                                    .collect(Collectors.toSet()));
                 }));
         return outcomes;
     }

@@ -4,13 +4,24 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.longshore.config.Type;
+import org.longshore.land.Stamps;
 import org.longshore.protocol.Handshake;
+import org.longshore.protocol.Stamp;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Location;
 import org.longshore.spi.Packer;
 import org.longshore.spi.Task;
 
 /** Tells a sender where it may put files. It fails at once if the storage is down. */
-record HandshakeAction(Setup setup) implements Action {
+record HandshakeAction(Setup setup, Stamps stamps) implements Action {
+    private static final Parameter<String> ANCHOR =
+            Parameter.text("Anchor", "With Sender: the folder that holds its stamp.");
+    private static final Parameter<Long> RUN = new Parameter<>(
+            "Run",
+            Type.number(1, Long.MAX_VALUE),
+            "",
+            "With Anchor: the number of a run that is about to change the target. Requests of earlier runs are refused from then on.");
     private static final int BATCH_SIZE = 100;
     private static final int PACKED_BATCH_SIZE = 5000;
 
@@ -20,7 +31,10 @@ record HandshakeAction(Setup setup) implements Action {
                 "Handshake",
                 Spec.Role.ADMIN,
                 "Gives a sending connector the writable roots and the preferred batch size.",
-                Parameter.CONFIG_SECTION);
+                Parameter.CONFIG_SECTION,
+                Parameter.SENDER,
+                ANCHOR,
+                RUN);
     }
 
     @Override
@@ -53,7 +67,21 @@ record HandshakeAction(Setup setup) implements Action {
                         Handshake.thisProcess(),
                         identities,
                         setup.ownFiles())
-                .toNode());
+                .toNode()
+                .add(stamp(call).toNode()));
+    }
+
+    private Stamp stamp(Call call) {
+        String sender = call.text(Parameter.SENDER);
+        String anchor = call.exactlyOrEmpty(ANCHOR);
+        if (sender.isEmpty() || anchor.isEmpty()) {
+            return new Stamp(0, sender.isEmpty() ? 0 : stamps.remembered(sender));
+        }
+        Task task = setup.taskFor(call.text(Parameter.CONFIG_SECTION), anchor, true);
+        Location folder = task.confineForWriting(anchor);
+        return call.find(RUN)
+                .map(run -> stamps.advance(sender, run, task, folder))
+                .orElseGet(() -> stamps.read(sender, task, folder));
     }
 
     private static void requireOneReachable(Iterator<Task> tasks) {

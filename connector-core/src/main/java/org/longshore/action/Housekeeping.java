@@ -6,19 +6,27 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.longshore.land.LandSettings;
+import org.longshore.keep.Area;
+import org.longshore.keep.Areas;
+import org.longshore.keep.KeepSettings;
 import org.longshore.land.Temporaries;
-import org.longshore.land.Trash;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Task;
 import org.longshore.state.History;
+import org.longshore.state.ReceiptLog;
 import org.longshore.state.Runs;
 import org.longshore.state.State;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Samples the throughput, sweeps orphaned temporary files, and expires trash, history and finished actions. */
-record Housekeeping(Setup setup, State state, Temporaries temporaries, ActionQueue queue, Throughput throughput) {
+/** Samples the throughput, sweeps orphaned temporary files, and expires trash, versions, history and finished actions. */
+record Housekeeping(
+        Setup setup,
+        State state,
+        Temporaries temporaries,
+        ReceiptLog receipts,
+        ActionQueue queue,
+        Throughput throughput) {
     private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
     private static final Duration OFTEN = Duration.ofSeconds(2);
     private static final Duration SELDOM = Duration.ofMinutes(10);
@@ -26,6 +34,7 @@ record Housekeeping(Setup setup, State state, Temporaries temporaries, ActionQue
     void start(ScheduledExecutorService timer) {
         every(timer, Throughput.PACE, throughput::sample);
         every(timer, OFTEN, () -> temporaries.sweep(setup.tasks()));
+        every(timer, OFTEN, receipts::flush);
         every(timer, paceFor(setup.settings().get(ServiceSettings.RESULT_RETENTION)), queue::expire);
         every(
                 timer,
@@ -33,15 +42,30 @@ record Housekeeping(Setup setup, State state, Temporaries temporaries, ActionQue
                 () -> expireHistory(setup, state));
         for (Task task : setup.tasks()) {
             if (task.store().isWritable()) {
-                every(timer, paceFor(task.settings().get(LandSettings.TRASH_RETENTION)), () -> Trash.expire(task));
+                expire(timer, task, Area.Kind.TRASH, task.settings().get(KeepSettings.TRASH_RETENTION));
+                // A sending task's VersionRetention is for its target.
+                if (!Setup.sends(task)) {
+                    task.settings()
+                            .find(KeepSettings.VERSION_RETENTION)
+                            .ifPresent(retention -> expire(timer, task, Area.Kind.VERSIONS, retention));
+                }
             }
         }
+    }
+
+    // Each round walks all that is kept, so a long retention gets few of them.
+    private void expire(ScheduledExecutorService timer, Task task, Area.Kind kind, Duration retention) {
+        every(
+                timer,
+                Collections.max(List.of(paceFor(retention), retention.dividedBy(100))),
+                () -> new Areas(state.database()).expire(task, kind, "", retention));
     }
 
     static void expireHistory(Setup setup, State state) {
         Instant cutOff = Instant.now().minus(setup.settings().get(ServiceSettings.HISTORY_RETENTION));
         new History(state.database()).expire(cutOff);
         new Runs(state.database()).expire(cutOff);
+        new ReceiptLog(state.database()).expire(cutOff);
     }
 
     private static Duration paceFor(Duration retention) {

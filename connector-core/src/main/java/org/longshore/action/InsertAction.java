@@ -4,15 +4,21 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.longshore.config.Config;
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
+import org.longshore.keep.Areas;
 import org.longshore.land.Intake;
 import org.longshore.land.LandSettings;
 import org.longshore.land.Lander;
@@ -23,10 +29,13 @@ import org.longshore.lua.Pipeline;
 import org.longshore.lua.Step;
 import org.longshore.protocol.Batch;
 import org.longshore.protocol.Count;
+import org.longshore.protocol.Identifier;
 import org.longshore.protocol.InlineContent;
 import org.longshore.protocol.Insert;
 import org.longshore.protocol.InsertXml;
+import org.longshore.protocol.Origin;
 import org.longshore.protocol.Outcome;
+import org.longshore.protocol.PastReceipt;
 import org.longshore.protocol.Payload;
 import org.longshore.protocol.Report;
 import org.longshore.spi.Checksum;
@@ -34,11 +43,13 @@ import org.longshore.spi.Document;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.spi.Task;
+import org.longshore.state.ReceiptLog;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Writes the documents of an InsertXML, each with a result of its own. */
-record InsertAction(Setup setup, Lander lander, Writers writers, Path scratch) implements FetchAction {
+record InsertAction(Setup setup, Lander lander, Writers writers, Areas areas, ReceiptLog receipts, Path scratch)
+        implements FetchAction {
     static final Setting<List<Step>> ACTIONS = Setting.of(
                     Scope.TASK,
                     "InsertActions",
@@ -76,6 +87,7 @@ record InsertAction(Setup setup, Lander lander, Writers writers, Path scratch) i
         if (call.find(XML_CHECKSUM).isEmpty() && inserts.stream().anyMatch(insert -> insert.terms() != null)) {
             throw Call.missing(XML_CHECKSUM);
         }
+        inserts.stream().map(Insert::origin).distinct().forEach(lander::requireCurrent);
         List<Task> tasks = inserts.stream()
                 .flatMap(insert -> tryTaskOf(call, insert).stream())
                 .distinct()
@@ -89,6 +101,8 @@ record InsertAction(Setup setup, Lander lander, Writers writers, Path scratch) i
         Map<Task, Pipeline> pipelines = new HashMap<>();
         Map<Integer, Outcome> outcomes = new TreeMap<>();
         Map<Integer, Order> orders = new TreeMap<>();
+        Set<String> references = new HashSet<>();
+        Instant time = lander.nextTime();
         for (int i = 0; i < inserts.size(); i++) {
             Insert insert = inserts.get(i);
             try {
@@ -99,7 +113,9 @@ record InsertAction(Setup setup, Lander lander, Writers writers, Path scratch) i
                         pipelines.computeIfAbsent(
                                 task, absent -> Pipeline.load(task.settings().all(ACTIONS), task.settings())));
                 if (order.isPresent()) {
-                    orders.put(i, order.get());
+                    // A bin has room for one earlier content of each file.
+                    time = references.add(order.get().reference()) ? time : lander.nextTime();
+                    orders.put(i, order.get().at(time));
                 } else {
                     outcomes.put(
                             i,
@@ -113,14 +129,17 @@ record InsertAction(Setup setup, Lander lander, Writers writers, Path scratch) i
                         i, new Outcome.Failed(insert.id(), insert.document().reference(), failure));
             }
         }
-        EngineRoute engines = new EngineRoute(setup, scratch, job);
+        Map<Integer, Order> all = Map.copyOf(orders);
+        EngineRoute engines = new EngineRoute(setup, areas, scratch, job);
         outcomes.putAll(engines.land(orders));
         orders.keySet().removeAll(outcomes.keySet());
         try (InlineContent inline = new InlineContent(xml)) {
             Intake intake = new Intake(lander, writers, scratch, inline, call.parts(), job.control());
             Iterator<Outcome> landed = intake.land(List.copyOf(orders.values())).iterator();
             orders.keySet().forEach(i -> outcomes.put(i, landed.next()));
-            outcomes.forEach((i, outcome) -> record(job.report(), answerable(call, inserts.get(i)), outcome));
+            outcomes.forEach((i, outcome) ->
+                    record(job.report(), answerable(call, inserts.get(i)), inserts.get(i), all.get(i), outcome));
+            remember(inserts, outcomes);
             engines.release();
             if (intake.hasSourcesToRemove()) {
                 job.commit();
@@ -130,6 +149,29 @@ record InsertAction(Setup setup, Lander lander, Writers writers, Path scratch) i
                 }
             }
         }
+    }
+
+    private void remember(List<Insert> inserts, Map<Integer, Outcome> outcomes) {
+        Map<Origin, List<String>> lines = new HashMap<>();
+        Instant now = Instant.now();
+        outcomes.forEach((i, outcome) -> {
+            Insert.Terms terms = inserts.get(i).terms();
+            if (outcome instanceof Outcome.Landed receipt
+                    && terms != null
+                    && !terms.source().isEmpty()) {
+                lines.computeIfAbsent(terms.origin(), absent -> new ArrayList<>())
+                        .add(new PastReceipt(
+                                        now,
+                                        new Location(terms.source()),
+                                        receipt.reference(),
+                                        receipt.checksum(),
+                                        terms.mode(),
+                                        terms.modified(),
+                                        terms.durable())
+                                .toText());
+            }
+        });
+        lines.forEach((origin, own) -> receipts.add(origin.sender(), origin.run(), own));
     }
 
     private static Optional<Order> order(Insert insert, Task task, Pipeline pipeline) {
@@ -156,8 +198,10 @@ record InsertAction(Setup setup, Lander lander, Writers writers, Path scratch) i
         });
     }
 
-    private static void record(Report report, Task task, Outcome outcome) {
-        report.document(outcome.toNode());
+    private static void record(Report report, Task task, Insert insert, @Nullable Order order, Outcome outcome) {
+        // A sync goes by the id, and is spared the identifier.
+        report.document(
+                insert.isDirect() ? outcome.toNode().text(identifierOf(task, insert, order)) : outcome.toNode());
         if (outcome instanceof Outcome.Landed receipt) {
             long written = receipt.adopted() ? 0 : receipt.checksum().length();
             report.count(task.key(), Count.INSERTED);
@@ -171,6 +215,13 @@ record InsertAction(Setup setup, Lander lander, Writers writers, Path scratch) i
         } else {
             report.count(task.key(), Count.SKIPPED);
         }
+    }
+
+    /** By where the document went, which a script may have changed. */
+    private static String identifierOf(Task task, Insert insert, @Nullable Order order) {
+        return new Identifier(
+                        "File", task.key(), order == null ? insert.document().reference() : order.reference(), Map.of())
+                .encode();
     }
 
     private Task taskOf(Call call, Insert insert) {

@@ -16,6 +16,17 @@ public record Parameter<T>(String name, Type<T> type, String fallback, String he
     static final Parameter<Integer> PAGE_SIZE =
             new Parameter<>("MaxResults", Type.integer(1, 10_000), "1000", "List at most this many for each task.");
 
+    static final Parameter<String> REFERENCE = text("Reference", "The file or folder.");
+    static final Parameter<String> SENDER =
+            new Parameter<>("Sender", Type.of("id", Parameter::senderId), "", "The id of a sending task.");
+
+    private static String senderId(String text) {
+        if (!text.matches("[0-9a-f]{16}")) {
+            throw new IllegalArgumentException("expected 16 hex digits");
+        }
+        return text;
+    }
+
     static Parameter<String> text(String name, String help) {
         return new Parameter<>(name, Type.TEXT, "", help);
     }

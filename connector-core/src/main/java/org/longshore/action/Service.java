@@ -7,11 +7,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
+import org.longshore.keep.Areas;
+import org.longshore.keep.Keeper;
 import org.longshore.land.LandSettings;
 import org.longshore.land.Lander;
+import org.longshore.land.Stamps;
 import org.longshore.land.Temporaries;
 import org.longshore.land.Writers;
 import org.longshore.spi.Threads;
+import org.longshore.state.ReceiptLog;
 import org.longshore.state.StagingJournal;
 import org.longshore.state.State;
 import org.longshore.sync.Synchronizer;
@@ -27,6 +31,7 @@ public final class Service implements AutoCloseable {
     private final Temporaries temporaries;
 
     private final Writers writers;
+    private final ReceiptLog receipts;
     private final Jobs jobs = new Jobs();
     private final CompletableFuture<Boolean> stopRequest = new CompletableFuture<>();
     private final ActionQueue queue;
@@ -42,7 +47,10 @@ public final class Service implements AutoCloseable {
         this.state = state;
         spool = new Spool(state, setup.settings().get(ServiceSettings.SPOOL_SIZE));
         temporaries = new Temporaries(state.connectorId(), new StagingJournal(state.database()));
-        Lander lander = new Lander(temporaries);
+        Areas areas = new Areas(state.database());
+        receipts = new ReceiptLog(state.database());
+        Stamps stamps = new Stamps(state.database());
+        Lander lander = new Lander(temporaries, new Keeper(areas::add), stamps::requireCurrent);
         writers = new Writers(setup.settings().get(LandSettings.WRITERS));
         Usage usage = new Usage();
         Standings standings = new Standings(state);
@@ -52,7 +60,8 @@ public final class Service implements AutoCloseable {
                 usage,
                 List.of(
                         new SynchronizeAction(setup, state, jobs),
-                        new InsertAction(setup, lander, writers, state.scratchFolder()),
+                        new InsertAction(setup, lander, writers, areas, receipts, state.scratchFolder()),
+                        new NarrowAction(setup, lander, writers),
                         new DeleteAction(setup, lander, writers),
                         new UpdateAction(setup, lander, writers),
                         collect,
@@ -70,7 +79,12 @@ public final class Service implements AutoCloseable {
                 new FetchEntry(fetch, queue),
                 new QueueInfoAction(queue, jobs),
                 new ViewAction(setup),
-                new HandshakeAction(setup),
+                new HandshakeAction(setup, stamps),
+                new KeptActions.Versions(setup),
+                new KeptActions.Retrieve(setup),
+                new KeptActions.Expire(setup, areas),
+                new KeptActions.Kept(setup, state, areas),
+                new ReceiptsAction(receipts),
                 new CheckAction(setup),
                 new PreviewAction(setup),
                 new ListAction(setup),
@@ -118,7 +132,7 @@ public final class Service implements AutoCloseable {
     /** Starts what only a serving connector does: the queue, the schedule and the housekeeping. */
     public void startBackgroundWork() {
         queue.start();
-        new Housekeeping(setup, state, temporaries, queue, throughput).start(timer);
+        new Housekeeping(setup, state, temporaries, receipts, queue, throughput).start(timer);
         setup.tasks().forEach(scheduler::start);
         setup.tasks()
                 .forEach(task ->
@@ -141,6 +155,8 @@ public final class Service implements AutoCloseable {
     public void close() {
         drain();
         writers.close();
-        state.close();
+        try (state) {
+            receipts.flush();
+        }
     }
 }

@@ -13,6 +13,7 @@ import org.longshore.config.ConfigException;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Validation;
+import org.longshore.keep.KeepSettings;
 import org.longshore.land.Engine;
 import org.longshore.land.LandSettings;
 import org.longshore.lua.LuaSettings;
@@ -58,6 +59,7 @@ public record Setup(
                 Filter.class,
                 Throttle.class,
                 LandSettings.class,
+                KeepSettings.class,
                 LuaSettings.class,
                 InsertAction.class,
                 CollectAction.class,

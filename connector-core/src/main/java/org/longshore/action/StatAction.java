@@ -2,6 +2,7 @@ package org.longshore.action;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.longshore.land.LandSettings;
 import org.longshore.land.Writers;
 import org.longshore.protocol.Identifier;
 import org.longshore.protocol.Outcome;
@@ -51,7 +52,13 @@ record StatAction(Setup setup, Writers writers) implements FetchAction {
             Location stored = store.packer()
                     .flatMap(packer -> packer.containerOf(file))
                     .orElseGet(() -> store.storedAt(file.location()));
-            return new Outcome.Landed(id, reference, named.task().reference(stored), checksum, false);
+            return new Outcome.Landed(
+                    id,
+                    reference,
+                    named.task().reference(stored),
+                    checksum,
+                    false,
+                    named.task().settings().find(LandSettings.FORCED_MODE).isPresent() ? 0 : file.mode());
         } catch (Failure failure) {
             return new Outcome.Failed(id, reference, failure);
         }

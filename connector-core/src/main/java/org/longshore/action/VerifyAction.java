@@ -17,6 +17,9 @@ record VerifyAction(Setup setup, State state, Jobs jobs) implements FetchAction 
     private static final Parameter<Boolean> REPAIR =
             Parameter.flag("Repair", false, "Send missing and altered files again. Extra files always stay.");
 
+    private static final Parameter<Boolean> FORGET =
+            Parameter.flag("Forget", false, "Stop looking for the missing and altered copies whose sources are gone.");
+
     @Override
     public Spec spec() {
         return Spec.of(
@@ -26,14 +29,15 @@ record VerifyAction(Setup setup, State state, Jobs jobs) implements FetchAction 
                 Parameter.TASK_SECTIONS,
                 Parameter.CONFIG_SECTION,
                 DEEP,
-                REPAIR);
+                REPAIR,
+                FORGET);
     }
 
     @Override
     public Work prepare(Call call) {
         Overrides.apply(setup, spec(), call);
         List<Task> tasks = TaskChoice.senders(setup, call);
-        Verifier.Options options = new Verifier.Options(call.get(DEEP), call.get(REPAIR));
+        Verifier.Options options = new Verifier.Options(call.get(DEEP), call.get(REPAIR), call.get(FORGET));
         return new Work(
                 tasks,
                 job -> tasks.forEach(task -> jobs.inTurn(task, job, () -> {
@@ -50,7 +54,7 @@ record VerifyAction(Setup setup, State state, Jobs jobs) implements FetchAction 
         job.report().activity("Repairing");
         new Synchronizer(state, setup.tasks()).run(task, SyncOptions.WITHOUT_DELETES, sent, job.control());
         Report after = new Report(Set.of());
-        Verifier.verify(task, state.database(), new Verifier.Options(false, false), after, job.control());
+        Verifier.verify(task, state.database(), new Verifier.Options(false, false, false), after, job.control());
         for (Report step : List.of(sent, after)) {
             step.toNode().all("tasks", "failed").forEach(job.report()::sample);
             job.report().add(task.key(), Count.ERRORS, step.total(Count.ERRORS));

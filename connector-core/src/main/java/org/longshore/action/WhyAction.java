@@ -1,7 +1,11 @@
 package org.longshore.action;
 
+import java.util.Optional;
 import java.util.stream.Collectors;
+import org.longshore.keep.StoredHoldings;
 import org.longshore.protocol.Node;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Location;
 import org.longshore.spi.Task;
 import org.longshore.state.State;
 import org.longshore.sync.Explainer;
@@ -26,6 +30,14 @@ record WhyAction(Setup setup, State state) implements Action {
             explainer.sourceOf(path).map(explainer::explain).ifPresent(data::add);
         }
         if (data.children().isEmpty()) {
+            setup.tasks().stream()
+                    .filter(task -> !Setup.sends(task)
+                            && task.store().isWritable()
+                            && task.namespace().holds(path))
+                    .findFirst()
+                    .ifPresent(task -> data.add(atTarget(task, path)));
+        }
+        if (data.children().isEmpty()) {
             String roots = setup.tasks().stream()
                     .filter(Setup::sends)
                     .map(task -> task.namespace().describe())
@@ -40,5 +52,24 @@ record WhyAction(Setup setup, State state) implements Action {
                                             + "), and no file has landed at that reference."));
         }
         return new Reply.Data(data);
+    }
+
+    /** A target knows what it holds, but not where that came from. */
+    private static Node atTarget(Task task, String path) {
+        Location location = task.confine(path);
+        String reference = task.reference(location);
+        Optional<Entry> file = task.store().stat(location).filter(Entry::isFile);
+        Node document = new Node("document")
+                .with("task", task.name())
+                .with("reference", reference)
+                .with("status", file.isPresent() ? "stored" : "absent")
+                .add(
+                        "line",
+                        reference
+                                + file.map(found -> " is here, with " + found.size() + " bytes.")
+                                        .orElse(" is not here as a file.")
+                                + " For where it comes from, ask the connector that sends the files.");
+        Explainer.describeEarlier(new StoredHoldings(task), reference, document);
+        return document;
     }
 }

@@ -14,6 +14,7 @@ import java.util.UUID;
 import org.longshore.protocol.Batch;
 import org.longshore.protocol.Insert;
 import org.longshore.protocol.Node;
+import org.longshore.protocol.Origin;
 import org.longshore.protocol.Outcome;
 import org.longshore.protocol.XmlWriter;
 import org.longshore.spi.Attributes;
@@ -23,8 +24,8 @@ import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Field;
+import org.longshore.spi.FolderModes;
 import org.longshore.spi.LocalFiles;
-import org.longshore.spi.Location;
 import org.longshore.spi.Task;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -139,14 +140,17 @@ final class InsertCommand extends FileCommand {
                 Set.of(),
                 true,
                 false,
-                source.map(Entry::mode).orElse(Attributes.DEFAULT_MODE),
-                source.map(Entry::modified).orElseGet(Instant::now));
+                source.map(FolderModes.onDisk()::effective).orElse(Attributes.DEFAULT_MODE),
+                source.map(Entry::modified).orElseGet(Instant::now),
+                true,
+                Origin.NONE,
+                "");
     }
 
     private Optional<Entry> regularFile() throws IOException {
         return fromStdin() || !Files.isRegularFile(file)
                 ? Optional.empty()
-                : Optional.of(LocalFiles.entry(file, Location.TOP));
+                : Optional.of(LocalFiles.entry(file, LocalFiles.location(LocalFiles.real(file.toAbsolutePath()))));
     }
 
     private static Exit report(Outcome outcome) {

@@ -29,6 +29,7 @@ import picocli.CommandLine.IVersionProvider;
             WhyCommand.class,
             FailedCommand.class,
             RetryCommand.class,
+            RestoreCommand.class,
             LuaCommand.class,
             InsertCommand.class,
             LsCommand.class,

@@ -27,6 +27,11 @@ final class StatusCommand extends ConfigCommand {
         Node overview;
         try (Session session = Session.openToRead(setup)) {
             overview = session.call(Map.of("action", "Overview"));
+            for (Node kept : session.call(Map.of("action", "Kept")).all("task")) {
+                overview.all("task").stream()
+                        .filter(task -> task.attribute("name").equals(kept.attribute("name")))
+                        .forEach(task -> kept.attributes().forEach(task::with));
+            }
         }
         if (json) {
             System.out.println(toJson(overview));
@@ -62,6 +67,17 @@ final class StatusCommand extends ConfigCommand {
                                 + (stage.attribute("status").equals("Waiting")
                                         ? ". " + stage.attribute("title")
                                         : "")));
+        for (String place : List.of("versions", "trash")) {
+            if (!task.attribute(place + "files").isEmpty()) {
+                line(
+                        place,
+                        ProgressLine.size(Long.parseLong(task.attribute(place + "bytes"))) + " in "
+                                + task.attribute(place + "files") + " files");
+            }
+        }
+        if (!task.attribute("keptunknown").isEmpty()) {
+            line("versions", "not known: " + task.attribute("keptunknown"));
+        }
         if (task.attribute("target").isEmpty()) {
             line("since start", task.attribute("landed") + " landed, " + task.attribute("errors") + " errors");
             return;

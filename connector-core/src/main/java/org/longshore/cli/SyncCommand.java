@@ -46,7 +46,7 @@ final class SyncCommand extends RunCommand {
     @Override
     JsonObject toJson(Result result) {
         List<Count> shown = new ArrayList<>(FILES);
-        shown.addAll(List.of(Count.BYTES, Count.ADOPTED, Count.HELD, Count.MISPLACED));
+        shown.addAll(List.of(Count.BYTES, Count.ADOPTED, Count.RENAMED, Count.ARCHIVED, Count.HELD, Count.MISPLACED));
         return result.toJson(shown, Map.of("failures", "failed", "planned", "planned", "deferrals", "deferred"));
     }
 
@@ -68,9 +68,15 @@ final class SyncCommand extends RunCommand {
 
     private void printSummary(Node counts) {
         String figures = Result.inWords(counts, FILES);
-        long adopted = Result.figure(counts, Count.ADOPTED);
+
         Terminal.say(counts.attribute("task") + (dryRun ? " (dry run): " : ": ") + figures + "; "
                 + ProgressLine.size(Result.figure(counts, Count.BYTES)) + (dryRun ? " to send" : " sent")
-                + (adopted > 0 ? "; " + adopted + " already at the target" : ""));
+                + ifAny(counts, Count.ADOPTED, "already at the target") + ifAny(counts, Count.RENAMED, "renamed")
+                + ifAny(counts, Count.ARCHIVED, "left the source, and kept at the target"));
+    }
+
+    private static String ifAny(Node counts, Count count, String words) {
+        long figure = Result.figure(counts, count);
+        return figure == 0 ? "" : "; " + figure + " " + words;
     }
 }

@@ -22,6 +22,7 @@ final class VerifyCommand extends RunCommand {
             Count.ALTERED,
             Count.EXTRA,
             Count.REPAIRED,
+            Count.FORGOTTEN,
             Count.SKIPPED,
             Count.ERRORS);
 
@@ -31,6 +32,9 @@ final class VerifyCommand extends RunCommand {
     @Option(names = "--repair", description = "Send missing and altered files again. Extra files always stay.")
     private boolean repair;
 
+    @Option(names = "--forget", description = "Stop looking for the missing and altered copies whose sources are gone.")
+    private boolean forget;
+
     @Override
     String action() {
         return "Verify";
@@ -38,7 +42,7 @@ final class VerifyCommand extends RunCommand {
 
     @Override
     Map<String, Boolean> flags() {
-        return Map.of("Deep", deep, "Repair", repair);
+        return Map.of("Deep", deep, "Repair", repair, "Forget", forget);
     }
 
     @Override
@@ -61,6 +65,7 @@ final class VerifyCommand extends RunCommand {
         DIFFERENCES.forEach(how -> list(result, how));
         List<Count> shown = SHOWN.stream()
                 .filter(count -> repair || count != Count.REPAIRED)
+                .filter(count -> forget || count != Count.FORGOTTEN)
                 .toList();
         result.counts()
                 .forEach(counts -> Terminal.say(counts.attribute("task") + ": " + Result.inWords(counts, shown)));

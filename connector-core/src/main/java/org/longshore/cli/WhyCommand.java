@@ -1,6 +1,7 @@
 package org.longshore.cli;
 
 import java.util.Map;
+import java.util.stream.Stream;
 import org.longshore.action.Setup;
 import org.longshore.protocol.Node;
 import picocli.CommandLine.Command;
@@ -20,6 +21,9 @@ final class WhyCommand extends ConfigCommand {
             for (Node document : session.call(Map.of("action", "Why", "Path", referenceOf(setup, path)))
                     .all("document")) {
                 document.all("line").forEach(line -> Terminal.say(line.text()));
+                Stream.of("version", "versionsunknown")
+                        .flatMap(kind -> document.all(kind).stream())
+                        .forEach(line -> Terminal.say(line.text()));
                 document.all("event").forEach(event -> Terminal.say("  " + event.text()));
             }
         }

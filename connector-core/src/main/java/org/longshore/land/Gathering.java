@@ -8,16 +8,19 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
+import org.longshore.protocol.Origin;
 import org.longshore.protocol.Outcome;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
@@ -130,7 +133,11 @@ final class Gathering implements AutoCloseable {
         List<Waiting> alone = new ArrayList<>();
         List<Waiting> puts = new ArrayList<>();
         Set<Location> shadowed = new HashSet<>();
+        Map<Location, Location> kept = new HashMap<>();
+        Map<List<Object>, Optional<Location>> bins = new HashMap<>();
         for (Waiting waiting : all) {
+            Order order = waiting.order();
+            lander.requireCurrent(order.insert().origin());
             Entry there = present.get(waiting.order().location());
             boolean plain =
                     there != null && there.isFile() && packer.containerOf(there).isEmpty();
@@ -141,6 +148,13 @@ final class Gathering implements AutoCloseable {
                 alone.add(waiting);
             } else if (needsWriting(packer, waiting, there)) {
                 puts.add(waiting);
+                if (there != null && there.isFile() && !Growth.of(read(waiting)).continues(task.store(), there)) {
+                    Origin origin = order.insert().origin();
+                    bins.computeIfAbsent(
+                                    List.of(origin, order.time()),
+                                    absent -> lander.binFor(task, folder, origin, order.time()))
+                            .ifPresent(bin -> kept.put(order.location(), bin));
+                }
             }
         }
         List<Packer.Member> members = puts.stream()
@@ -148,7 +162,7 @@ final class Gathering implements AutoCloseable {
                         put.order().location(), put.checksum().length(), () -> read(put), put.attributes()))
                 .toList();
         Map<Location, Location> containers = packer.change(
-                new Packer.Change(folder, members, shadowed, null),
+                new Packer.Change(folder, members, shadowed, kept),
                 lander.temporaries().of(task));
         puts.forEach(put -> put.outcome()
                 .complete(put.order()

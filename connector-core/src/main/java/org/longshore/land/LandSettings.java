@@ -1,7 +1,6 @@
 package org.longshore.land;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
@@ -28,10 +27,21 @@ public final class LandSettings {
             Type.PATH.list(),
             "",
             "Folders that file and tempfile inserts may read from.");
-    public static final Setting<Duration> TRASH_RETENTION =
-            Setting.of(Scope.TASK, "TrashRetention", Type.DURATION, "7d", "How long deleted files stay in the trash.");
+    public static final Setting<Integer> FORCED_MODE = Setting.of(
+            Scope.TASK,
+            "ForcePermissions",
+            Type.of("octal mode", LandSettings::mode),
+            "",
+            "The mode that new files get in place of their source's, such as 644. It is the one way to land a file wider than its source.");
     public static final Setting<Integer> WRITERS = Setting.of(
             Scope.CONNECTOR, "InsertThreads", Type.integer(1, 256), "32", "How many small files are written at once.");
 
     private LandSettings() {}
+
+    private static int mode(String text) {
+        if (!text.matches("0?[4-7][0-7]{2}")) {
+            throw new IllegalArgumentException("expected three octal digits that let the owner read, such as 644");
+        }
+        return Integer.parseInt(text, 8);
+    }
 }

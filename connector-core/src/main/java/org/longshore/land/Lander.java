@@ -1,14 +1,17 @@
 package org.longshore.land;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import org.longshore.keep.Keeper;
+import org.longshore.protocol.Origin;
 import org.longshore.protocol.Outcome;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
@@ -20,16 +23,22 @@ import org.longshore.spi.Metadata;
 import org.longshore.spi.Staged;
 import org.longshore.spi.Store;
 import org.longshore.spi.Task;
+import org.longshore.state.StagingJournal;
 
 /** Lands one document whole or not at all: stage it under a hidden name, check it, then rename it into place. */
 public final class Lander {
     private final Temporaries temporaries;
+    private final Keeper keeper;
+    private final Consumer<Origin> fence;
     private final Locks locks = new Locks();
     private final ReadWriteLock quotaLock = new ReentrantReadWriteLock();
     /** A guess at the next document, which only saves time: copies that are there already come in runs too. */
     private volatile boolean lastWasNew;
 
-    public Lander(Temporaries temporaries) {
+    /** {@code fence} throws for a change that comes too late. It is asked with the file locked. */
+    public Lander(Temporaries temporaries, Keeper keeper, Consumer<Origin> fence) {
+        this.keeper = keeper;
+        this.fence = fence;
         this.temporaries = temporaries;
     }
 
@@ -70,45 +79,62 @@ public final class Lander {
                 temporaries.of(order.task()).start(order.location().parent(), attributes)) {
             if (content instanceof Content.Streamed streamed) {
                 // The lock is not held while bytes arrive: a stalled request must not hold up its own retry.
-                Checksum seen = Checksum.copy(streamed.bytes(), draft);
+                Growth.Watch growth = new Growth.Watch(
+                        draft,
+                        order.task()
+                                .store()
+                                .stat(order.location())
+                                .map(Entry::size)
+                                .orElse(0L));
+                Checksum seen = Checksum.copy(streamed.bytes(), growth);
                 streamed.check().accept(seen);
                 draft.seal();
-                return settle(order, seen, draft, () -> {});
+                return settle(order, new Arrival(seen, growth, attributes.mode()), draft, () -> {});
             }
             byte[] bytes = ((Content.Held) content).bytes().array();
-            return settle(order, Checksum.of(bytes), draft, () -> {
-                draft.write(bytes, 0, bytes.length);
-                draft.seal();
-            });
+            return settle(
+                    order,
+                    new Arrival(Checksum.of(bytes), Growth.of(ByteBuffer.wrap(bytes)), attributes.mode()),
+                    draft,
+                    () -> {
+                        draft.write(bytes, 0, bytes.length);
+                        draft.seal();
+                    });
         } catch (IOException e) {
             throw Content.unreceived(e);
         }
     }
 
-    private Outcome settle(Order order, Checksum checksum, Drafts.Draft draft, Runnable write) {
+    /** What is known of the new content. */
+    private record Arrival(Checksum checksum, Growth growth, int mode) {}
+
+    private Outcome settle(Order order, Arrival arrival, Drafts.Draft draft, Runnable write) {
+        Checksum checksum = arrival.checksum();
         return locked(order.task(), order.location(), () -> {
+            fence.accept(order.insert().origin());
             // A first copy spares the NameNode a call for each file: a rename that may not replace is its own check.
             if (!lastWasNew || !order.isFirstSending(checksum)) {
-                return lookThenPublish(order, checksum, draft, write);
+                return lookThenPublish(order, arrival, draft, write);
             }
             try {
                 write.run();
             } catch (Failure refused) {
                 // It may be there already, and need no room.
-                return lookThenPublish(order, checksum, draft, () -> {
+                return lookThenPublish(order, arrival, draft, () -> {
                     throw refused;
                 });
             }
             try {
                 draft.publish(order.location(), false);
             } catch (Failure taken) {
-                return lookThenPublish(order, checksum, draft, () -> {});
+                return lookThenPublish(order, arrival, draft, () -> {});
             }
             return receipt(order, checksum, false);
         });
     }
 
-    private Outcome lookThenPublish(Order order, Checksum checksum, Drafts.Draft draft, Runnable write) {
+    private Outcome lookThenPublish(Order order, Arrival arrival, Drafts.Draft draft, Runnable write) {
+        Checksum checksum = arrival.checksum();
         Store store = order.task().store();
         Entry there = store.stat(order.location()).orElse(null);
         lastWasNew = there == null;
@@ -123,6 +149,11 @@ public final class Lander {
         }
         if (verdict != Verdict.ADOPT) {
             write.run();
+            if (verdict == Verdict.REPLACE && there != null && !arrival.growth().continues(store, there)) {
+                binFor(order.task(), order.location().parent(), order.insert().origin(), order.time())
+                        .ifPresent(bin ->
+                                Keeper.copy(order.task(), there, bin, arrival.mode(), temporaries.of(order.task())));
+            }
             draft.publish(order.location(), verdict == Verdict.REPLACE);
         } else if (!order.fields().isEmpty()) {
             store.update(order.location(), new Metadata(null, null, order.fields()));
@@ -140,24 +171,48 @@ public final class Lander {
         return store.packer().flatMap(packer -> packer.containerOf(file)).isPresent();
     }
 
-    /**
-     * Moves a file to the trash.
-     *
-     * @param sent for a sync, the only content that it may delete; it is then no error if the file is gone
-     */
-    public void delete(Task task, Location location, @Nullable Set<Checksum> sent, Instant now) {
-        locked(task, location, () -> {
-            Optional<Entry> file = sent == null
+    /** Moves a file to the trash or, if its origin says so, to its versions. For a sync, it is no error if it is gone. */
+    public void delete(Task task, Deletion deletion, Instant time) {
+        Location location = deletion.location();
+        changing(task, location, () -> {
+            fence.accept(deletion.origin());
+            Optional<Entry> file = deletion.sent() == null
                     ? Optional.of(task.file(location))
                     : task.store().stat(location).filter(Entry::isFile);
             file.ifPresent(there -> {
-                Verdict.objectionToDeleting(task, there, sent).ifPresent(conflict -> {
+                Verdict.objectionToDeleting(task, there, deletion.sent()).ifPresent(conflict -> {
                     throw conflict;
                 });
-                task.store().moveAside(location, Trash.placeFor(task, location, now));
+                binFor(task, location.parent(), deletion.origin(), time)
+                        .ifPresentOrElse(
+                                bin -> task.store().moveAside(location, bin.child(location.name())),
+                                () -> task.store().remove(location));
             });
             return file;
         });
+    }
+
+    /** See {@link Keeper#nextTime}. */
+    public Instant nextTime() {
+        return keeper.nextTime();
+    }
+
+    Optional<Location> binFor(Task task, Location folder, Origin origin, Instant time) {
+        return keeper.binFor(task, folder, origin, time, temporaries.of(task));
+    }
+
+    public void requireCurrent(Origin origin) {
+        fence.accept(origin);
+    }
+
+    /** Work that may stage files beside this one, with the file locked. */
+    <T> T changing(Task task, Location file, Supplier<T> work) {
+        Runnable giveBack = temporaries.use(Set.of(new StagingJournal.Folder(task.key(), file.parent())));
+        try {
+            return locked(task, file, work);
+        } finally {
+            giveBack.run();
+        }
     }
 
     public Optional<PackedFiles> packedFiles(Task task) {

@@ -8,10 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.UUID;
 import org.longshore.protocol.Insert;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
+import org.longshore.spi.FolderModes;
 import org.longshore.spi.LocalFiles;
+import org.longshore.spi.Location;
 import org.longshore.spi.Task;
 
 /** A file on the connector's host that an Insert names by its path. */
@@ -59,9 +62,14 @@ record LocalSource(Path path, Entry entry) implements Source {
     }
 
     @Override
+    public int effectiveMode() {
+        return FolderModes.onDisk().effective(entry);
+    }
+
+    @Override
     public InputStream open() {
         try {
-            return Files.newInputStream(path, NOFOLLOW_LINKS);
+            return Failure.whileReading("the source " + path, Files.newInputStream(path, NOFOLLOW_LINKS));
         } catch (IOException e) {
             throw Failure.of("read the source " + path, e);
         }
@@ -82,7 +90,17 @@ record LocalSource(Path path, Entry entry) implements Source {
             if (!isAsFound()) {
                 return Optional.of(Source.changed(path));
             }
-            Files.delete(path);
+            // Under a name of our own, no other file can take its place between the last look and the delete.
+            Path taken = path.resolveSibling(Location.RESERVED_PREFIX + UUID.randomUUID() + ".taken");
+            LocalFiles.rename(path, taken);
+            Entry now = stat(taken);
+            if (now.inodeNumber() != entry.inodeNumber()
+                    || now.size() != entry.size()
+                    || !now.modified().equals(entry.modified())) {
+                LocalFiles.rename(taken, path);
+                return Optional.of(Source.changed(path));
+            }
+            Files.delete(taken);
             return Optional.empty();
         } catch (NoSuchFileException alreadyGone) {
             return Optional.empty();

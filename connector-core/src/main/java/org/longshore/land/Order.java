@@ -15,8 +15,20 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
 import org.longshore.spi.Task;
 
-/** A document that has passed the scripts and is confined to its task's root. */
-public record Order(Insert insert, Task task, Location location, List<Field> fields) {
+/**
+ * A document that has passed the scripts and is confined to its task's root.
+ *
+ * @param time names the bin for the content that it replaces
+ */
+public record Order(Insert insert, Task task, Location location, List<Field> fields, Instant time) {
+    public Order(Insert insert, Task task, Location location, List<Field> fields) {
+        this(insert, task, location, fields, Instant.now());
+    }
+
+    public Order at(Instant other) {
+        return new Order(insert, task, location, fields, other);
+    }
+
     public String reference() {
         return task.reference(location);
     }
@@ -29,6 +41,11 @@ public record Order(Insert insert, Task task, Location location, List<Field> fie
                 && task.store().packer().isEmpty();
     }
 
+    public boolean mayReplace() {
+        Insert.Terms terms = insert.terms();
+        return terms == null || terms.overwrite() || !terms.sent().isEmpty();
+    }
+
     /** Whether the source goes away once this has landed. */
     public boolean isDurable() {
         Insert.Terms terms = insert.terms();
@@ -37,12 +54,16 @@ public record Order(Insert insert, Task task, Location location, List<Field> fie
     }
 
     /** What the new file gets. A file on this host gives its mode and time; a sync's terms can only narrow that mode. */
-    Attributes attributes(@Nullable Entry source) {
+    Attributes attributes(@Nullable Source file) {
         Insert.Terms terms = insert.terms();
-        int mode = source != null ? source.mode() : terms != null ? terms.mode() : Attributes.DEFAULT_MODE;
+        Entry source = file == null ? null : file.entry();
+        // A sync's terms already allow for the folders above the file.
+        int mode = terms != null
+                ? terms.mode() & (source == null ? 0777 : source.mode())
+                : file != null ? file.effectiveMode() : Attributes.DEFAULT_MODE;
         Instant modified = terms != null ? terms.modified() : source != null ? source.modified() : null;
         return new Attributes(
-                terms == null ? mode : mode & terms.mode(),
+                task.settings().find(LandSettings.FORCED_MODE).orElse(mode),
                 new Metadata(modified, null, fields),
                 isDurable(),
                 task.settings(),

@@ -10,12 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import org.longshore.protocol.Origin;
 import org.longshore.spi.Attributes;
-import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
@@ -24,14 +22,16 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
 import org.longshore.spi.Packer;
 import org.longshore.spi.Task;
-import org.longshore.state.StagingJournal;
 
 /** Deletes and updates files that are members of containers. */
 public record PackedFiles(Lander lander, Task task, Packer packer) {
-    /** A file to delete. For a sync, {@code sent} is the only content that it may delete. */
-    public record Deletion(Location location, @Nullable Set<Checksum> sent) {}
 
-    public record Update(Location location, Metadata metadata) {}
+    /** New times and fields for a file, and the widest mode that it may keep. */
+    public record Update(Location location, Metadata metadata, int mode) {
+        public Update(Location location, Metadata metadata) {
+            this(location, metadata, 0777);
+        }
+    }
 
     /**
      * Deletes those of one folder's files that are packed, rewriting each container once.
@@ -41,11 +41,14 @@ public record PackedFiles(Lander lander, Task task, Packer packer) {
     public Map<Location, Optional<Failure>> delete(Location folder, List<Deletion> deletions, Instant now) {
         Map<Location, Optional<Failure>> results = new HashMap<>();
         try {
-            return changing(deletions.get(0).location(), () -> {
+            return lander.changing(task, deletions.get(0).location(), () -> {
                 Map<Location, Entry> present = packer.statAll(
                         folder, deletions.stream().map(Deletion::location).collect(Collectors.toSet()));
                 Set<Location> removals = new HashSet<>();
+                Map<Location, Location> kept = new HashMap<>();
+                Map<Origin, Optional<Location>> bins = new HashMap<>();
                 for (Deletion deletion : deletions) {
+                    lander.requireCurrent(deletion.origin());
                     Entry there = present.get(deletion.location());
                     if (there != null && packer.containerOf(there).isPresent()) {
                         results.put(there.location(), Verdict.objectionToDeleting(task, there, deletion.sent()));
@@ -55,15 +58,14 @@ public record PackedFiles(Lander lander, Task task, Packer packer) {
                             && results.getOrDefault(there.location(), Optional.empty())
                                     .isEmpty()) {
                         removals.add(there.location());
+                        if (packer.containerOf(there).isPresent()) {
+                            bins.computeIfAbsent(deletion.origin(), origin -> lander.binFor(task, folder, origin, now))
+                                    .ifPresent(bin -> kept.put(there.location(), bin));
+                        }
                     }
                 }
                 packer.change(
-                        new Packer.Change(
-                                folder,
-                                List.of(),
-                                removals,
-                                Trash.placeFor(task, deletions.get(0).location(), now)
-                                        .parent()),
+                        new Packer.Change(folder, List.of(), removals, kept),
                         lander.temporaries().of(task));
                 return results;
             });
@@ -83,7 +85,7 @@ public record PackedFiles(Lander lander, Task task, Packer packer) {
     public Map<Location, Optional<Failure>> update(Location folder, List<Update> updates) {
         Map<Location, Optional<Failure>> results = new HashMap<>();
         try {
-            return changing(updates.get(0).location(), () -> {
+            return lander.changing(task, updates.get(0).location(), () -> {
                 Map<Location, Entry> present = packer.statAll(
                         folder, updates.stream().map(Update::location).collect(Collectors.toSet()));
                 Map<Location, Packer.Member> members = new HashMap<>();
@@ -95,12 +97,12 @@ public record PackedFiles(Lander lander, Task task, Packer packer) {
                                 ? earlier.attributes().metadata()
                                 : new Metadata(
                                         file.modified(), null, task.store().fields(file.location()));
-                        members.put(file.location(), member(file, merged(old, update.metadata())));
+                        members.put(file.location(), member(file, merged(old, update.metadata()), update.mode()));
                         results.put(file.location(), Optional.empty());
                     }
                 }
                 packer.change(
-                        new Packer.Change(folder, List.copyOf(members.values()), Set.of(), null),
+                        new Packer.Change(folder, List.copyOf(members.values()), Set.of(), Map.of()),
                         lander.temporaries().of(task));
                 return results;
             });
@@ -120,12 +122,12 @@ public record PackedFiles(Lander lander, Task task, Packer packer) {
                 Stream.concat(kept, update.fields().stream()).toList());
     }
 
-    private Packer.Member member(Entry file, Metadata metadata) {
+    private Packer.Member member(Entry file, Metadata metadata, int mode) {
         return new Packer.Member(
                 file.location(),
                 file.size(),
                 () -> bytesOf(file.location()),
-                new Attributes(file.mode(), metadata, false, task.settings()));
+                new Attributes(file.mode() & mode, metadata, false, task.settings()));
     }
 
     private ByteBuffer bytesOf(Location location) {
@@ -133,15 +135,6 @@ public record PackedFiles(Lander lander, Task task, Packer packer) {
             return ByteBuffer.wrap(content.readAllBytes());
         } catch (IOException e) {
             throw Failure.of("read " + task.reference(location), e);
-        }
-    }
-
-    private <T> T changing(Location file, Supplier<T> work) {
-        Runnable giveBack = lander.temporaries().use(Set.of(new StagingJournal.Folder(task.key(), file.parent())));
-        try {
-            return lander.locked(task, file, work);
-        } finally {
-            giveBack.run();
         }
     }
 }

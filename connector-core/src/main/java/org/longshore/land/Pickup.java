@@ -29,7 +29,7 @@ record Pickup(Order order, Insert.ByPath file, Source source) {
     }
 
     Attributes attributes() {
-        return order.attributes(source.entry());
+        return order.attributes(source);
     }
 
     /** Fails unless the file stayed still while it was read and, if its sender read it too, both read the same. */

@@ -17,6 +17,9 @@ public sealed interface Source permits LocalSource, StoredSource {
 
     Entry entry();
 
+    /** Its mode, less what the folders above it shut out. */
+    int effectiveMode();
+
     /** As in {@link Store#identity}. */
     String identity();
 

@@ -4,6 +4,7 @@ import java.io.InputStream;
 import org.longshore.protocol.Insert;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
+import org.longshore.spi.FolderModes;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
 
@@ -32,8 +33,13 @@ record StoredSource(Store store, Entry entry) implements Source {
     }
 
     @Override
+    public int effectiveMode() {
+        return FolderModes.of(store).effective(entry);
+    }
+
+    @Override
     public InputStream open() {
-        return store.open(entry.location(), 0);
+        return Failure.whileReading("the source " + identity(), store.open(entry.location(), 0));
     }
 
     @Override

@@ -59,7 +59,7 @@ public final class Temporaries {
         folders.forEach(folder -> users.merge(folder, -1, Integer::sum));
     }
 
-    Drafts of(Task task) {
+    public Drafts of(Task task) {
         return new Drafts() {
             @Override
             public String owner() {
@@ -148,12 +148,6 @@ public final class Temporaries {
         @Override
         public void seal() {
             staged().seal();
-        }
-
-        @Override
-        public void moveAside(Location to) {
-            task.store().moveAside(temporary, to);
-            mayExist = false;
         }
 
         @Override

@@ -26,7 +26,8 @@ enum Verdict {
         Store store = order.task().store();
 
         Insert.Terms terms = order.insert().terms();
-        if (there == null || (terms != null && there.isFolder() && removeIfNoFiles(store, there.location()))) {
+        if (there == null
+                || (!order.insert().isDirect() && there.isFolder() && removeIfNoFiles(store, there.location()))) {
             return CREATE;
         }
         if (!there.isFile()) {
@@ -47,7 +48,7 @@ enum Verdict {
         if (policy == LandSettings.OnConflict.REPLACE && terms != null && terms.overwrite()) {
             return REPLACE;
         }
-        if (policy == LandSettings.OnConflict.SKIP && terms == null && !order.isDurable()) {
+        if (policy == LandSettings.OnConflict.SKIP && order.insert().isDirect() && !order.isDurable()) {
             return SKIP;
         }
         throw Failure.conflict(
@@ -79,10 +80,21 @@ enum Verdict {
         if (holdsFiles(store, folder)) {
             return false;
         }
-        Trash.removeTree(store, folder, entry -> {
-            throw Failure.conflict(store.namespace().reference(folder) + " is a folder that is in use");
-        });
+        removeFolders(store, folder);
         return true;
+    }
+
+    /** It removes no file, so one that has arrived since the look makes it fail as a conflict. */
+    private static void removeFolders(Store store, Location folder) {
+        store.list(
+                folder,
+                entry -> {
+                    if (entry.isFolder()) {
+                        removeFolders(store, entry.location());
+                    }
+                },
+                (name, failure) -> {});
+        store.remove(folder);
     }
 
     private static boolean holdsFiles(Store store, Location folder) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.longshore.keep.Keeper;
 import org.longshore.protocol.Insert;
 import org.longshore.protocol.Outcome;
 import org.longshore.spi.Checksum;
@@ -20,7 +21,7 @@ public final class Worker {
 
     /** The owner names the temporary files, for {@link #sweepAfter}. */
     public Worker(String owner, Control control) {
-        lander = new Lander(new Temporaries(owner, null));
+        lander = new Lander(new Temporaries(owner, null), new Keeper((task, area) -> {}), origin -> {});
         this.control = control;
     }
 

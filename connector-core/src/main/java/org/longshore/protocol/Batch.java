@@ -60,7 +60,10 @@ public final class Batch {
                 .with("overwrite", terms.overwrite())
                 .with("durable", terms.durable())
                 .with("mode", terms.mode())
-                .with("modified", terms.modified());
+                .with("modified", terms.modified())
+                .with("direct", terms.direct() ? true : null)
+                .with("origin", terms.origin())
+                .with("source", terms.source());
     }
 
     public void documents(List<Node> documents) throws IOException {

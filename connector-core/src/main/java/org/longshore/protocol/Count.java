@@ -22,6 +22,12 @@ public enum Count {
     ALTERED,
     EXTRA,
     REPAIRED,
+    /** Copies that were taken away because their file has landed under its new name. */
+    RENAMED,
+    /** Files that have left the source, and whose copies stay. */
+    ARCHIVED,
+    /** Lost copies that verify was told to stop looking for. */
+    FORGOTTEN,
     /** Deletes that the guard held. */
     HELD,
     /** Landed files that an edited script would put elsewhere. */

@@ -12,6 +12,7 @@ public enum ErrorCode implements Failure.Tag {
     ERRORDENIED(403, Fault.DENIED),
     ERRORNOTFOUND(404, Fault.NOT_FOUND),
     ERRORCONFLICT(409, Fault.CONFLICT),
+    ERRORFAILED(500, Fault.FAILED),
     ERRORUNAVAILABLE(503, Fault.UNAVAILABLE);
 
     private final int number;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
@@ -60,6 +61,36 @@ public record Handshake(
                         .orElseThrow(() ->
                                 Failure.denied(reference + " is outside the root; use a reference under " + roots()));
         return namespace.reference(namespace.locate(reference));
+    }
+
+    /** The same with the roots of an earlier handshake first, so that a task added to the target moves no relative reference. */
+    public Handshake preferring(Handshake earlier) {
+        List<Integer> order = IntStream.range(0, namespaces.size())
+                .boxed()
+                .sorted(Comparator.comparing(
+                        i -> Integer.toUnsignedLong(earlier.namespaces.indexOf(namespaces.get(i)))))
+                .toList();
+        List<String> references = rootReferences();
+        Handshake sorted = new Handshake(
+                order.stream().map(namespaces::get).toList(),
+                batchSize,
+                batchBytes,
+                engines,
+                process,
+                rootIdentities,
+                ownFiles);
+        return references.size() != rootIdentities.size()
+                ? sorted
+                : new Handshake(
+                        sorted.namespaces,
+                        batchSize,
+                        batchBytes,
+                        engines,
+                        process,
+                        sorted.rootReferences().stream()
+                                .map(root -> rootIdentities.get(references.indexOf(root)))
+                                .toList(),
+                        ownFiles);
     }
 
     public boolean holds(String reference) {

@@ -18,6 +18,12 @@ public record Identifier(String type, String section, String reference, Map<Stri
     /** On a synced delete: the only content that may be deleted. */
     public static final String SENT = "LONGSHORE_SENT";
 
+    /** On a synced delete: its {@link Origin}. */
+    public static final String ORIGIN = "LONGSHORE_ORIGIN";
+
+    /** On a Narrow: the widest mode that the file may have, in octal. */
+    public static final String MODE = "LONGSHORE_MODE";
+
     public static Identifier of(Task task, Entry entry) {
         return new Identifier(
                 entry.isFolder() ? "Directory" : "File", task.key(), task.reference(entry.location()), Map.of());

@@ -10,7 +10,7 @@ import org.longshore.spi.Document;
  * One document of an InsertXML.
  *
  * @param section the task; empty if the document names none
- * @param terms present when a sync sent it
+ * @param terms present when a sync or the insert command sent it
  */
 public record Insert(
         String id,
@@ -53,6 +53,24 @@ public record Insert(
      * @param sent the content that its ledger has sent to this reference, which is all that it may replace
      * @param overwrite whether other content is left to the target's OnConflict instead
      * @param durable whether the source will be removed on the strength of the receipt
+     * @param direct whether a person sent it, so that OnConflict decides, as it does for a document with no terms
+     * @param source the file's path at the sender, for a {@link PastReceipt}; empty if it has none
      */
-    public record Terms(Set<Checksum> sent, boolean overwrite, boolean durable, int mode, Instant modified) {}
+    public record Terms(
+            Set<Checksum> sent,
+            boolean overwrite,
+            boolean durable,
+            int mode,
+            Instant modified,
+            boolean direct,
+            Origin origin,
+            String source) {}
+
+    public Origin origin() {
+        return terms == null ? Origin.NONE : terms.origin();
+    }
+
+    public boolean isDirect() {
+        return terms == null || terms.direct();
+    }
 }

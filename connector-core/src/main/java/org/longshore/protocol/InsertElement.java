@@ -133,6 +133,15 @@ final class InsertElement {
         @XmlAttribute
         String size = "";
 
+        @XmlAttribute
+        boolean direct;
+
+        @XmlAttribute
+        String origin = "";
+
+        @XmlAttribute
+        String source = "";
+
         Insert.ByPath toSource(String path) {
             if (checksum.isEmpty() && size.matches("[0-9]{1,18}")) {
                 return new Insert.ByPath(path, false, null, Long.valueOf(size));
@@ -148,7 +157,10 @@ final class InsertElement {
                         overwrite,
                         durable,
                         Integer.parseInt(mode) & 0777,
-                        Instant.parse(modified));
+                        Instant.parse(modified),
+                        direct,
+                        origin.isEmpty() ? Origin.NONE : Origin.parse(origin),
+                        XmlText.restore(source));
             } catch (DateTimeParseException | NumberFormatException e) {
                 throw Failure.invalid(
                         "<sync> needs a mode such as 420, and a modified time such as 2024-01-31T08:00:00Z");

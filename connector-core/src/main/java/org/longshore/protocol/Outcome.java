@@ -18,14 +18,21 @@ public sealed interface Outcome {
      *
      * @param stored where the target keeps them
      * @param adopted whether they were already there
+     * @param mode in a Stat's result, the permissions that the file has from its source; otherwise 0
      */
-    record Landed(String id, String reference, String stored, Checksum checksum, boolean adopted) implements Outcome {
+    record Landed(String id, String reference, String stored, Checksum checksum, boolean adopted, int mode)
+            implements Outcome {
+        public Landed(String id, String reference, String stored, Checksum checksum, boolean adopted) {
+            this(id, reference, stored, checksum, adopted, 0);
+        }
+
         @Override
         public Node toNode() {
             return element("success", this)
                     .with("stored", stored)
                     .with("checksum", checksum)
-                    .with("adopted", adopted ? true : null);
+                    .with("adopted", adopted ? true : null)
+                    .with("mode", mode == 0 ? null : Integer.toOctalString(mode));
         }
     }
 
@@ -78,6 +85,7 @@ public sealed interface Outcome {
                 reference,
                 node.attribute("stored"),
                 Checksum.parse(node.attribute("checksum")),
-                !node.attribute("adopted").isEmpty());
+                !node.attribute("adopted").isEmpty(),
+                node.attribute("mode").matches("[0-7]{1,3}") ? Integer.parseInt(node.attribute("mode"), 8) : 0);
     }
 }

@@ -28,4 +28,9 @@ public record Attributes(
     public int whileWriting() {
         return mode | 0600;
     }
+
+    /** Whether a copy's mode gives a permission that its source's does not. We must be able to read our own copy. */
+    public static boolean isWider(int copy, int source) {
+        return (copy & ~(source | 0400)) != 0;
+    }
 }

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /** The CRC32C and length of a file's bytes, written {@code 1a2b3c4d:4096}. */
 public record Checksum(int crc32c, long length) {
@@ -42,6 +43,17 @@ public record Checksum(int crc32c, long length) {
             to.write(buffer, 0, count);
         }
         return new Checksum((int) crc.getValue(), length);
+    }
+
+    /** The checksum of a stream's first bytes, or of all if it has no more. */
+    public static Checksum ofFirst(long length, InputStream bytes) throws IOException {
+        return copy(
+                BoundedInputStream.builder()
+                        .setInputStream(bytes)
+                        .setMaxCount(length)
+                        .get(),
+                OutputStream.nullOutputStream(),
+                length);
     }
 
     public static Checksum parse(String text) {

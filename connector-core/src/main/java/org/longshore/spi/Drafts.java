@@ -23,9 +23,6 @@ public interface Drafts {
 
         public abstract void publish(Location target, boolean replace);
 
-        /** Takes the place of {@link #publish}, for a file that goes straight to the trash. */
-        public abstract void moveAside(Location to);
-
         @Override
         public abstract void close();
     }

@@ -2,12 +2,14 @@ package org.longshore.spi;
 
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a store says about one name.
  *
  * @param changed the last change of any kind, as far as the store can tell
  * @param version opaque; differs whenever the content may
+ * @param inode what stays the same when it is renamed; null if the store has no such thing
  */
 public record Entry(
         Location location,
@@ -18,7 +20,34 @@ public record Entry(
         Instant modified,
         Instant accessed,
         Instant changed,
-        String version) {
+        String version,
+        @Nullable Inode inode) {
+    /**
+     * A file or folder apart from its names.
+     *
+     * @param volume the file system that it is on. Unlike the number, this may change with a reboot
+     * @param links how many names a file has
+     */
+    public record Inode(long volume, long number, int links) {}
+
+    public Entry(
+            Location location,
+            Kind kind,
+            long size,
+            int mode,
+            Instant created,
+            Instant modified,
+            Instant accessed,
+            Instant changed,
+            String version) {
+        this(location, kind, size, mode, created, modified, accessed, changed, version, null);
+    }
+
+    /** 0 if the store has none. */
+    public long inodeNumber() {
+        return inode == null ? 0 : inode.number();
+    }
+
     public enum Kind {
         FILE,
         FOLDER,

@@ -4,12 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** An error for users to read: the message names the cause and, where it can, what to do. */
@@ -54,11 +59,15 @@ public final class Failure extends RuntimeException {
         return new Failure(Fault.UNAVAILABLE, message);
     }
 
-    /** Sorts an error of the JDK's I/O by its kind. {@code doing} reads like "read /srv/a". */
+    /** Sorts an error of the JDK's I/O by its kind. A disk that answers with an unknown one, such as EIO, is not down. {@code doing} reads like "read /srv/a". */
     public static Failure of(String doing, IOException e) {
-        Fault fault = Fault.UNAVAILABLE;
+        Fault fault = Fault.FAILED;
         String why = reasonOf(e);
-        if (e instanceof NoSuchFileException) {
+        if (e instanceof InterruptedIOException
+                || e instanceof ClosedChannelException
+                || e instanceof SocketException) {
+            fault = Fault.UNAVAILABLE;
+        } else if (e instanceof NoSuchFileException) {
             fault = Fault.NOT_FOUND;
             why = "it does not exist";
         } else if (e instanceof AccessDeniedException) {
@@ -75,6 +84,16 @@ public final class Failure extends RuntimeException {
             why = requireNonNullElse(refusal.getReason(), why);
         }
         return new Failure(fault, "cannot " + doing + ": " + why, e);
+    }
+
+    /** The stream, with its errors as failures to read the named file, so that none passes for a broken connection. */
+    public static InputStream whileReading(String name, InputStream bytes) {
+        return new ProxyInputStream(bytes) {
+            @Override
+            protected void handleIOException(IOException e) {
+                throw of("read " + name, e);
+            }
+        };
     }
 
     /** The first line of the innermost message: libraries wrap, and remote errors carry a stack trace. */

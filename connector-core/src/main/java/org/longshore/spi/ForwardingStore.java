@@ -32,13 +32,23 @@ public abstract class ForwardingStore implements Store {
     }
 
     @Override
-    public Location trashFor(Location file) {
-        return store.trashFor(file);
+    public boolean knowsEveryWriter() {
+        return store.knowsEveryWriter();
     }
 
     @Override
-    public List<Location> trashes() {
-        return store.trashes();
+    public boolean canSync() {
+        return store.canSync();
+    }
+
+    @Override
+    public void createFolder(Location folder, int mode) {
+        store.createFolder(folder, mode);
+    }
+
+    @Override
+    public void removeTree(Location folder) {
+        store.removeTree(folder);
     }
 
     @Override

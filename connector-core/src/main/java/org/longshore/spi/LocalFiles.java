@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
@@ -31,7 +33,8 @@ public final class LocalFiles {
     /** Starts the identity of every local file. */
     public static final String IDENTITY_PREFIX = "file://";
 
-    private static final String ATTRIBUTES = "unix:mode,size,creationTime,lastModifiedTime,lastAccessTime,ctime";
+    private static final String ATTRIBUTES =
+            "unix:mode,dev,ino,nlink,size,creationTime,lastModifiedTime,lastAccessTime,ctime";
     private static final int TYPE_BITS = 0170000;
     private static final int REGULAR = 0100000;
     private static final int DIRECTORY = 0040000;
@@ -67,7 +70,9 @@ public final class LocalFiles {
                 modified,
                 time(all, "lastAccessTime"),
                 changed,
-                version(size, modified, changed));
+                version(size, modified, changed),
+                new Entry.Inode((Long) requireNonNull(all.get("dev")), (Long) requireNonNull(all.get("ino")), (Integer)
+                        requireNonNull(all.get("nlink"))));
     }
 
     private static Entry windowsEntry(BasicFileAttributes file, Location location) {
@@ -88,7 +93,9 @@ public final class LocalFiles {
                 modified,
                 file.lastAccessTime().toInstant(),
                 created.isAfter(modified) ? created : modified,
-                version(file.size(), modified, created));
+                version(file.size(), modified, created),
+                // Java gives no file number on Windows, but a rename keeps the creation time.
+                new Entry.Inode(0, created.toEpochMilli(), 1));
     }
 
     private static String version(long size, Instant modified, Instant other) {
@@ -183,6 +190,30 @@ public final class LocalFiles {
             Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(path);
             permissions.retainAll(permissions(mode));
             Files.setPosixFilePermissions(path, permissions);
+        }
+    }
+
+    /** Gives a file a name that is free, on the same file system. It never copies, so an open file stays the same file. */
+    public static void rename(Path file, Path to) throws IOException {
+        if (Files.exists(to, LinkOption.NOFOLLOW_LINKS)) {
+            throw new FileAlreadyExistsException(to.toString());
+        }
+        if (location(file).isReserved() && linked(file, to)) {
+            Files.delete(file);
+        } else {
+            Files.move(file, to, StandardCopyOption.ATOMIC_MOVE);
+        }
+    }
+
+    // Unlike a rename, a link cannot replace a file that a producer has created since we looked.
+    private static boolean linked(Path file, Path to) throws FileAlreadyExistsException {
+        try {
+            Files.createLink(to, file);
+            return true;
+        } catch (FileAlreadyExistsException taken) {
+            throw taken;
+        } catch (IOException | UnsupportedOperationException noLinksHere) {
+            return false;
         }
     }
 

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * For a store that keeps small files together in containers. Its other methods show such files as ordinary ones.
@@ -20,13 +19,9 @@ public interface Packer {
      * The changes to one folder.
      *
      * @param puts each replaces the member of its name, in that member's container, or else joins a new container
-     * @param trash the folder that gets a container of the removed members, if they are to be kept
+     * @param kept the members whose present content is kept, in a container of the folder that is given for each
      */
-    record Change(
-            Location folder,
-            List<Member> puts,
-            Set<Location> removals,
-            @Nullable Location trash) {}
+    record Change(Location folder, List<Member> puts, Set<Location> removals, Map<Location, Location> kept) {}
 
     /** Files smaller than this are packed. */
     int sizeLimit();

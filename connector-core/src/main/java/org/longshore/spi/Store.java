@@ -42,6 +42,11 @@ public interface Store extends AutoCloseable {
         return false;
     }
 
+    /** Whether {@link #isBeingWritten} knows of every writer, on every host. */
+    default boolean knowsEveryWriter() {
+        return false;
+    }
+
     InputStream open(Location file, long offset);
 
     /** The checksum of the file's bytes. Override this where the store knows it without reading them. */
@@ -60,26 +65,49 @@ public interface Store extends AutoCloseable {
     /** Starts a new file at {@code temporary}, creating the folders above it. */
     Staged stage(Location temporary, Attributes attributes);
 
+    /** Whether {@link #stage} takes a durable file. */
+    default boolean canSync() {
+        return true;
+    }
+
     /** The fields kept with the file. */
     List<Field> fields(Location file);
 
     /** Sets the times that are given, and replaces the values of the fields that are named. */
     void update(Location file, Metadata metadata);
 
-    /** Moves a file into a folder that only its owner can read, created if need be. Never replaces. */
+    /** Takes away those of a file's permissions that the mode does not have. */
+    default void narrow(Entry file, int mode) {
+        throw Failure.denied("the mode of " + namespace().reference(file.location()) + " cannot be changed");
+    }
+
+    /** Creates a folder, and those above it, with at most this mode. A store that has no folders does nothing. */
+    default void createFolder(Location folder, int mode) {}
+
+    /**
+     * Renames a file into a folder that only its owner can read, created if need be. It never replaces, and fails
+     * where it would have to copy, as between two mounts.
+     */
     void moveAside(Location file, Location to);
 
     /** Removes a file or an empty folder for good. It is no error if it is already gone. */
     void remove(Location location);
 
-    /** The folder, ours alone, that this file goes to when it is deleted. */
-    default Location trashFor(Location file) {
-        return namespace().rootOf(file).orElseThrow().child(Location.RESERVED_PREFIX + "trash");
-    }
-
-    /** Every folder that {@link #trashFor} may have given. */
-    default List<Location> trashes() {
-        return namespace().roots().stream().map(this::trashFor).toList();
+    /** Removes a folder of ours with all that is in it. */
+    default void removeTree(Location folder) {
+        list(
+                folder,
+                entry -> {
+                    if (entry.isFolder()) {
+                        removeTree(entry.location());
+                    } else {
+                        remove(entry.location());
+                    }
+                },
+                (name, failure) -> {
+                    throw failure;
+                });
+        remove(folder);
     }
 
     /** Where the file's bytes are kept, if that is not under its own name. */

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.longshore.spi.Location;
 
@@ -44,6 +45,20 @@ public final class Backlog implements AutoCloseable {
                         location.path())
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** Visits every entry, in order of path, and leaves it in. */
+    public void forEach(Consumer<Location> action) {
+        Pages.forEach(
+                "",
+                after -> database.query(
+                        "SELECT source FROM backlog WHERE list = ? AND source > ? ORDER BY source LIMIT ?",
+                        row -> new Location(row.getString(1)),
+                        list,
+                        after,
+                        Pages.SIZE),
+                Location::path,
+                action);
     }
 
     /** Takes out every entry, in order of path. */

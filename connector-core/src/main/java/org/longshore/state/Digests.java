@@ -41,6 +41,11 @@ public record Digests(Database database) {
                 source.path());
     }
 
+    /** For a target that may no longer have the copies of the sources that were taken away. */
+    public void forgetKept(String task) {
+        database.update("DELETE FROM digest WHERE task = ? AND kept_at IS NOT NULL", task);
+    }
+
     /** A file whose copy at the target has this content now. */
     public Optional<Original> original(String task, String sha256) {
         return database.first("""

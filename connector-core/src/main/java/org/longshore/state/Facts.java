@@ -1,5 +1,6 @@
 package org.longshore.state;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -20,6 +21,14 @@ public record Facts(Database database) {
             put(name, value);
         }
         return before.filter(old -> !old.equals(value)).isPresent();
+    }
+
+    /** The values whose names start so. */
+    public List<String> startingWith(String prefix) {
+        return database.query(
+                "SELECT value FROM fact WHERE name >= ?1 AND substr(name, 1, length(?1)) = ?1",
+                row -> row.getString(1),
+                prefix);
     }
 
     public void remove(String name) {

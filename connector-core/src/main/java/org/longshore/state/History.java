@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Location;
@@ -24,7 +23,13 @@ public record History(Database database) {
         FAILED,
         /** The source was removed after it landed. */
         CONSUMED,
-        DELETED
+        DELETED,
+        /** It left the source of an archive. */
+        ARCHIVED,
+        /** Its copy was taken away, because it has landed under another name. */
+        RENAMED,
+        /** It was written to after it had been taken away, so it was put back. */
+        RETURNED
     }
 
     public record Event(
@@ -86,20 +91,9 @@ public record History(Database database) {
                 since);
     }
 
-    /** Visits the removals of sources whose copies no later file has replaced. */
-    public void forEachConsumed(String task, Consumer<Event> action) {
-        record Numbered(long id, Event event) {}
-        Pages.forEach(
-                0L,
-                after -> database.query(
-                        "SELECT " + COLUMNS + ", id FROM event e WHERE id > ? AND kind = 'CONSUMED' AND task = ?"
-                                + " AND NOT EXISTS (SELECT 1 FROM event WHERE kind = 'LANDED' AND reference = e.reference AND id > e.id) ORDER BY id LIMIT ?",
-                        row -> new Numbered(row.getLong(9), read(row)),
-                        after,
-                        task,
-                        Pages.SIZE),
-                Numbered::id,
-                numbered -> action.accept(numbered.event()));
+    /** Events that are added later have higher ids, for as long as any event is left. */
+    public long lastId() {
+        return database.number("SELECT max(id) FROM event");
     }
 
     private static Event read(ResultSet row) throws SQLException {

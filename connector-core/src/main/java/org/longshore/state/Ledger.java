@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
@@ -20,7 +21,7 @@ import org.longshore.spi.Location;
 /** One row for each source file. A reference at the target belongs to one row at most. */
 public record Ledger(Database database) {
     private static final String COLUMNS =
-            "task, source, state, version, size, modified, reference, mapping, landed, sent, reason, attempts, retry_at, cause";
+            "task, source, state, version, size, modified, reference, mapping, landed, sent, reason, attempts, retry_at, cause, inode, mode, recheck";
     // '0' follows '/', so the range holds every path below ?2.
     static final String AT_OR_BELOW =
             "task = ?1 AND source >= ?2 AND source < ?2 || '0' AND (source = ?2 OR source >= ?2 || '/')";
@@ -30,11 +31,11 @@ public record Ledger(Database database) {
             .mapToObj(i -> "(" + i + ", ?, ?)")
             .collect(Collectors.joining(
                     ", ",
-                    "SELECT v.column1, id, state = 'LANDED' AND version = v.column3 AND mapping = ? FROM (VALUES ",
+                    "SELECT v.column1, id, state = 'LANDED' AND version = v.column3 AND mapping = ?, state = 'GONE', recheck IS NOT NULL, inode, iif(reference IS NULL, 0, mode) FROM (VALUES ",
                     ") v CROSS JOIN file ON task = ? AND source = v.column2"));
 
     /** The little that a scan needs to pass over an unchanged file. */
-    public record Glance(long id, boolean landedAsItIs) {}
+    public record Glance(long id, boolean landedAsItIs, boolean gone, boolean recheck, long inode, int mode) {}
 
     /** By position in the list, for those files that have a row. One query for many costs half as much as one for each. */
     public Map<Integer, Glance> glance(String task, List<Entry> files, String mapping) {
@@ -48,7 +49,15 @@ public record Ledger(Database database) {
         Map<Integer, Glance> glances = new HashMap<>();
         database.query(
                         GLANCE,
-                        row -> Map.entry(row.getInt(1), new Glance(row.getLong(2), row.getBoolean(3))),
+                        row -> Map.entry(
+                                row.getInt(1),
+                                new Glance(
+                                        row.getLong(2),
+                                        row.getBoolean(3),
+                                        row.getBoolean(4),
+                                        row.getBoolean(5),
+                                        row.getLong(6),
+                                        row.getInt(7))),
                         arguments)
                 .forEach(found -> glances.put(found.getKey(), found.getValue()));
         return glances;
@@ -85,9 +94,10 @@ public record Ledger(Database database) {
         Row.Claim claim = row.claim();
         database.update(
                 "INSERT INTO file (" + COLUMNS
-                        + ") VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)"
+                        + ") VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)"
                         + " ON CONFLICT (task, source) DO UPDATE SET state = ?3, version = ?4, size = ?5, modified = ?6,"
-                        + " reference = ?7, mapping = ?8, landed = ?9, sent = ?10, reason = ?11, attempts = ?12, retry_at = ?13, cause = ?14",
+                        + " reference = ?7, mapping = ?8, landed = ?9, sent = ?10, reason = ?11, attempts = ?12, retry_at = ?13, cause = ?14,"
+                        + " inode = ?15, mode = ?16, recheck = ?17",
                 row.task(),
                 row.source().path(),
                 row.status().name(),
@@ -101,10 +111,14 @@ public record Ledger(Database database) {
                 row.trouble().reason(),
                 row.trouble().attempts(),
                 row.trouble().retryAt(),
-                row.trouble().cause().name());
+                row.trouble().cause().name(),
+                row.seen().inode(),
+                claim == null ? 0 : claim.mode(),
+                row.seen().recheck());
     }
 
     public void forget(Row row) {
+        new Admissions(database, row.task()).forget(row.source());
         database.update(
                 "DELETE FROM digest WHERE task = ? AND source = ? AND kept_at IS NULL",
                 row.task(),
@@ -116,17 +130,67 @@ public record Ledger(Database database) {
     }
 
     public int forgetAll(String task) {
-        database.update("DELETE FROM digest WHERE task = ?", task);
+        Stream.of("digest", "detached", "folder", "admission")
+                .forEach(table -> database.update("DELETE FROM " + table + " WHERE task = ?", task));
         return database.update("DELETE FROM file WHERE task = ?", task);
     }
 
-    /** Doubts every receipt, but keeps the claims. */
-    public void offerAgain(String task) {
-        database.update("UPDATE file SET landed = NULL WHERE task = ? AND state = 'DROPPED'", task);
-        database.update("DELETE FROM digest WHERE task = ? AND kept_at IS NOT NULL", task);
-        database.update(
-                "UPDATE file SET state = 'PENDING', landed = NULL, attempts = 0 WHERE task = ? AND state IN ('LANDED', 'FAILED', 'PENDING')",
+    public Optional<Long> idOf(String task, Location source) {
+        return database.first(
+                "SELECT id FROM file WHERE task = ? AND source = ?", row -> row.getLong(1), task, source.path());
+    }
+
+    public Optional<String> anyReference(String task) {
+        return database.first(
+                "SELECT reference FROM file WHERE task = ? AND +reference IS NOT NULL LIMIT 1",
+                row -> row.getString(1),
                 task);
+    }
+
+    public long goneCount(String task) {
+        return database.number(
+                "SELECT count(*) FROM file INDEXED BY file_gone WHERE state = 'GONE' AND task = ?", task);
+    }
+
+    /** Visits the rows at or below the location whose sources have left an archive. */
+    public void forEachGone(String task, Location location, Consumer<Row> action) {
+        Pages.forEach(
+                "",
+                after -> database.query(
+                        "SELECT " + COLUMNS + " FROM file INDEXED BY file_gone WHERE state = 'GONE' AND " + AT_OR_BELOW
+                                + " AND source > ?3 ORDER BY source LIMIT ?4",
+                        Ledger::read,
+                        task,
+                        stem(location),
+                        after,
+                        Pages.SIZE),
+                row -> row.source().path(),
+                action);
+    }
+
+    /** Two sources that are one file by inode and mtime, and have landed with the same content. */
+    public record Twins(Location earlier, Location later) {}
+
+    /** Visits the twins of the files that have landed since this event. */
+    public void forEachTwin(String task, long afterEvent, Consumer<Twins> action) {
+        record Found(long event, Twins twins) {}
+        Pages.forEach(
+                afterEvent,
+                after -> database.query(
+                        """
+                    SELECT e.id, a.source, b.source FROM event e NOT INDEXED
+                    CROSS JOIN file b ON b.task = e.task AND b.source = e.source AND b.state = 'LANDED' AND b.inode <> 0
+                    CROSS JOIN file a INDEXED BY file_inode ON a.inode = b.inode AND a.task = b.task AND a.id <> b.id
+                      AND a.modified = b.modified AND a.sent = b.landed AND a.state IN ('LANDED', 'GONE')
+                    WHERE e.id > ? AND e.kind = 'LANDED' AND e.task = ? ORDER BY e.id LIMIT ?""",
+                        row -> new Found(
+                                row.getLong(1),
+                                new Twins(new Location(row.getString(2)), new Location(row.getString(3)))),
+                        after,
+                        task,
+                        Pages.SIZE),
+                Found::event,
+                found -> action.accept(found.twins()));
     }
 
     public long size(String task) {
@@ -139,16 +203,17 @@ public record Ledger(Database database) {
     }
 
     public void forEach(String task, Consumer<Row> action) {
-        forEach(task, id -> true, action);
+        forEach(task, true, id -> true, action);
     }
 
     /** Visits the rows whose ids pass the test, a page at a time, so the action may change the ledger. */
-    public void forEach(String task, LongPredicate wanted, Consumer<Row> action) {
+    public void forEach(String task, boolean goneToo, LongPredicate wanted, Consumer<Row> action) {
         record Key(long id, String source) {}
         Pages.forEach(
                 "",
                 after -> database.query(
-                        "SELECT id, source FROM file WHERE task = ? AND source > ? ORDER BY source LIMIT ?",
+                        "SELECT id, source FROM file WHERE task = ? AND source > ?"
+                                + (goneToo ? "" : " AND state <> 'GONE'") + " ORDER BY source LIMIT ?",
                         row -> new Key(row.getLong(1), row.getString(2)),
                         task,
                         after,
@@ -189,14 +254,20 @@ public record Ledger(Database database) {
                 row.getString(1),
                 new Location(row.getString(2)),
                 Row.Status.valueOf(row.getString(3)),
-                new Row.Seen(row.getString(4), row.getLong(5), Instant.ofEpochMilli(row.getLong(6))),
+                new Row.Seen(
+                        row.getString(4),
+                        row.getLong(5),
+                        Instant.ofEpochMilli(row.getLong(6)),
+                        row.getLong(15),
+                        Database.time(row, 17)),
                 reference == null
                         ? null
                         : new Row.Claim(
                                 reference,
                                 row.getString(8),
                                 landed == null ? null : Checksum.parse(landed),
-                                Checksum.parseAll(row.getString(10))),
+                                Checksum.parseAll(row.getString(10)),
+                                row.getInt(16)),
                 new Row.Trouble(
                         Row.Cause.valueOf(row.getString(14)),
                         row.getString(11),

@@ -1,8 +1,11 @@
 package org.longshore.state;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Checksum;
@@ -31,12 +34,51 @@ public record Row(
         /** Left out by a filter or a script. */
         DROPPED,
         /** Landed, and released for removal. It has no claim, so it deletes and replaces nothing. */
-        CONSUMED
+        CONSUMED,
+        /** It has left the source of an archive, and its copy stays. */
+        GONE
     }
 
-    public record Seen(String version, long size, Instant modified) {
+    /**
+     * A file as a run found it.
+     *
+     * @param inode 0 if it is not known
+     * @param recheck set while an edit could have followed our read without moving the file's times; every run reads the
+     *     file again until one has done so after this time
+     */
+    public record Seen(
+            String version,
+            long size,
+            Instant modified,
+            long inode,
+            @Nullable Instant recheck) {
+        /** Longer than the tick of any file system's clock, and than a kernel takes to note a write to mapped memory. */
+        private static final Duration RECENT = Duration.ofMinutes(1);
+
         public static Seen of(Entry entry) {
-            return new Seen(entry.version(), entry.size(), entry.modified());
+            return new Seen(entry.version(), entry.size(), entry.modified(), entry.inodeNumber(), null);
+        }
+
+        /** For a file that is read at this time, or later. */
+        public static Seen read(Entry entry, Instant now) {
+            Instant safe = Collections.min(List.of(entry.changed(), now)).plus(RECENT);
+            return of(entry).recheckUntil(safe.isAfter(now) ? safe : null);
+        }
+
+        public Seen recheckUntil(@Nullable Instant time) {
+            return new Seen(version, size, modified, inode, time);
+        }
+
+        /** Matches no version, so that the file's content is compared with what has landed. */
+        public Seen outdated() {
+            return new Seen("", size, modified, inode, null);
+        }
+
+        /** Whether it is the same file, unedited as far as size and mtime tell, under whatever name. */
+        public boolean isSameFileAs(Entry file) {
+            return inode == file.inodeNumber()
+                    && size == file.size()
+                    && modified.toEpochMilli() == file.modified().toEpochMilli();
         }
     }
 
@@ -46,26 +88,34 @@ public record Row(
      * @param mapping digest of the scripts that chose the reference
      * @param landed the content of the last receipt
      * @param sent all content of ours that may be there, and so all that we may replace or delete
+     * @param mode the widest mode that the copy, or an earlier version of it, may have
      */
     public record Claim(
-            String reference, String mapping, @Nullable Checksum landed, Set<Checksum> sent) {
+            String reference, String mapping, @Nullable Checksum landed, Set<Checksum> sent, int mode) {
+        /** For a copy that we did not write, or know nothing of. */
+        public static final int ANY_MODE = 0777;
+
+        public Claim withMode(int newMode) {
+            return new Claim(reference, mapping, landed, sent, newMode);
+        }
+
         public Claim sending(Checksum checksum) {
             Set<Checksum> more = new HashSet<>(sent);
             more.add(checksum);
-            return new Claim(reference, mapping, landed, Set.copyOf(more));
+            return new Claim(reference, mapping, landed, Set.copyOf(more), mode);
         }
 
         public Claim confirmed(Checksum checksum) {
-            return new Claim(reference, mapping, checksum, Set.of(checksum));
+            return new Claim(reference, mapping, checksum, Set.of(checksum), mode);
         }
 
         public Claim under(String newMapping) {
-            return new Claim(reference, newMapping, landed, sent);
+            return new Claim(reference, newMapping, landed, sent, mode);
         }
 
         /** Forgets the receipt, so that the file is sent even if it has not changed. */
         public Claim doubted() {
-            return new Claim(reference, mapping, null, sent);
+            return new Claim(reference, mapping, null, sent, mode);
         }
 
         /** True if nothing but this content can be at the target. */
@@ -114,6 +164,10 @@ public record Row(
 
     public Row with(Status newStatus, @Nullable Claim newClaim) {
         return new Row(task, source, newStatus, seen, newClaim, trouble);
+    }
+
+    public Row with(Seen newSeen) {
+        return new Row(task, source, status, newSeen, claim, trouble);
     }
 
     public Row with(Trouble newTrouble) {

@@ -5,7 +5,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.longshore.spi.Failure;
 
-/** The formats of the state file. A released format is never edited: add a migration below it. */
+/**
+ * The formats of the state file. A released format is never edited: add a migration below it.
+ *
+ * <p>Format 1 has no modes. So a copy may have any (511 is octal 777), and what it landed is restored as private (384 is
+ * octal 600).
+ */
 final class Schema {
     private static final List<String> MIGRATIONS = List.of("""
             CREATE TABLE fact (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -43,6 +48,44 @@ final class Schema {
               task TEXT NOT NULL, source TEXT NOT NULL, kind TEXT NOT NULL, deleting INTEGER NOT NULL, reason TEXT NOT NULL,
               since INTEGER NOT NULL, run INTEGER NOT NULL, PRIMARY KEY (task, source)) WITHOUT ROWID;
             CREATE INDEX outstanding_kind ON outstanding (task, kind, source, since)
+            """, """
+            ALTER TABLE file ADD COLUMN inode INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE file ADD COLUMN mode INTEGER NOT NULL DEFAULT 511;
+            ALTER TABLE file ADD COLUMN recheck INTEGER;
+            CREATE INDEX file_inode ON file (inode);
+            CREATE INDEX file_gone ON file (task, source) WHERE state = 'GONE';
+            CREATE TABLE landing (
+              task TEXT NOT NULL, source TEXT NOT NULL, time INTEGER NOT NULL, kind TEXT NOT NULL,
+              reference TEXT NOT NULL, checksum TEXT NOT NULL, mode INTEGER NOT NULL, modified INTEGER NOT NULL,
+              renamed_to TEXT, PRIMARY KEY (task, source, time)) WITHOUT ROWID;
+            CREATE TABLE detached (
+              reference TEXT PRIMARY KEY, task TEXT NOT NULL, source TEXT NOT NULL, checksum TEXT NOT NULL) WITHOUT ROWID;
+            CREATE TABLE removal (
+              task TEXT NOT NULL, name TEXT NOT NULL, source TEXT NOT NULL, archived TEXT, reference TEXT NOT NULL,
+              mapping TEXT NOT NULL, checksum TEXT NOT NULL, modified INTEGER NOT NULL, inode INTEGER NOT NULL,
+              time INTEGER NOT NULL, PRIMARY KEY (task, name)) WITHOUT ROWID;
+            CREATE TABLE folder (
+              task TEXT NOT NULL, source TEXT NOT NULL, identity TEXT NOT NULL, mount INTEGER NOT NULL,
+              PRIMARY KEY (task, source)) WITHOUT ROWID;
+            CREATE TABLE admission (
+              task TEXT NOT NULL, control TEXT NOT NULL, data TEXT NOT NULL, version TEXT NOT NULL, checksum TEXT NOT NULL,
+              PRIMARY KEY (task, control, data)) WITHOUT ROWID;
+            CREATE TABLE receipt (
+              id INTEGER PRIMARY KEY, sender TEXT NOT NULL, run INTEGER NOT NULL, time INTEGER NOT NULL, lines TEXT NOT NULL);
+            INSERT OR REPLACE INTO landing
+              SELECT task, source, time, iif(kind = 'DELETED', kind, 'LANDED'), reference, checksum, 384, time, NULL FROM event
+              WHERE kind IN ('LANDED', 'CONSUMED', 'DELETED') AND reference IS NOT NULL AND checksum IS NOT NULL ORDER BY id;
+            INSERT OR REPLACE INTO landing
+              SELECT task, source,
+                coalesce((SELECT max(time) FROM event e WHERE e.source = f.source AND e.task = f.task AND kind = 'LANDED'),
+                  min(modified, 1000 * unixepoch())),
+                'LANDED', reference, landed, 384, modified, NULL
+              FROM file f WHERE landed IS NOT NULL;
+            INSERT OR REPLACE INTO detached
+              SELECT reference, task, source, checksum FROM event e
+              WHERE kind = 'CONSUMED' AND reference IS NOT NULL AND checksum IS NOT NULL
+                AND NOT EXISTS (SELECT 1 FROM event WHERE kind = 'LANDED' AND reference = e.reference AND id > e.id)
+              ORDER BY id
             """);
 
     private Schema() {}

@@ -37,18 +37,12 @@ public final class Aftercare {
         });
     }
 
-    /** Takes the source away, and says how. An archived file of the same name stays, and this one gets the time added. */
-    static String take(Task task, Location source) {
-        Location archive = archive(task.settings(), task.namespace()).orElse(null);
-        if (archive == null) {
-            task.store().remove(source);
-            return "removed by DeleteAfterIngest";
-        }
-        Location to = archive.resolve(task.namespace().below(source));
-        if (task.store().stat(to).isPresent()) {
-            to = to.parent().child(to.name() + "." + Times.IN_NAMES.format(Instant.now()));
-        }
-        task.store().moveAside(source, to);
-        return "moved to " + task.reference(to);
+    /** Where MoveAfterIngest puts a source. An archived file of the same name stays, and this one gets the time added. */
+    static Optional<Location> archived(Task task, Location source) {
+        return archive(task.settings(), task.namespace())
+                .map(archive -> archive.resolve(task.namespace().below(source)))
+                .map(to -> task.store().stat(to).isEmpty()
+                        ? to
+                        : to.parent().child(to.name() + "." + Times.IN_NAMES.format(Instant.now())));
     }
 }

@@ -17,8 +17,10 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Tally;
 import org.longshore.spi.Task;
 import org.longshore.state.Database;
+import org.longshore.state.Detached;
 import org.longshore.state.Digests;
 import org.longshore.state.History;
+import org.longshore.state.Landings;
 import org.longshore.state.Ledger;
 import org.longshore.state.Outstanding;
 import org.longshore.state.Row;
@@ -34,6 +36,8 @@ final class Books {
 
     private final Ledger ledger;
     private final History history;
+    private final Landings landings;
+    private final Detached detached;
     private final Report report;
     private final Tally tally;
     private final LooseEnds looseEnds;
@@ -47,6 +51,8 @@ final class Books {
 
         this.ledger = new Ledger(database);
         this.history = new History(database);
+        this.landings = new Landings(database, task.key());
+        this.detached = new Detached(database, task.key());
         this.report = report;
         this.run = run;
         this.dryRun = dryRun;
@@ -89,7 +95,25 @@ final class Books {
 
     void landed(Parcel parcel, Outcome.Landed receipt) {
         Entry entry = parcel.entry();
-        ledger.save(Row.of(task.key(), entry, Row.Status.LANDED, parcel.claim().confirmed(receipt.checksum())));
+        Offer offer = parcel.offer();
+        Row.Claim claim = parcel.claim().confirmed(receipt.checksum());
+        ledger.save(Row.of(
+                        task.key(),
+                        entry,
+                        Row.Status.LANDED,
+                        receipt.adopted() ? claim.withMode(Row.Claim.ANY_MODE) : claim)
+                .with(offer.seen()));
+        landings.landed(
+                entry.location(), Instant.now(), claim.reference(), receipt.checksum(), offer.mode(), entry.modified());
+        detached.remove(claim.reference());
+        Row.Claim old = offer.oldClaim();
+        if (old != null
+                && old.landed() != null
+                && !old.reference().equals(claim.reference())
+                && old.mapping().equals(claim.mapping())) {
+            // The script has sent its new content elsewhere, such as to today's partition.
+            detached.add(new Detached.Copy(old.reference(), entry.location(), old.landed()));
+        }
         String where = receipt.stored().equals(receipt.reference()) ? "" : "stored in " + receipt.stored();
         event(
                 entry.location(),
@@ -107,8 +131,8 @@ final class Books {
     }
 
     /** The version moved, but the content did not. */
-    void touched(Entry entry, Row.Claim claim) {
-        ledger.save(Row.of(task.key(), entry, Row.Status.LANDED, claim));
+    void touched(Offer offer, Row.Claim claim) {
+        ledger.save(Row.of(task.key(), offer.entry(), Row.Status.LANDED, claim).with(offer.seen()));
         report.count(task.key(), Count.UNCHANGED);
     }
 
@@ -208,17 +232,45 @@ final class Books {
     /** Forgets a source that is gone and has no copy to delete. */
     void vanished(Row row) {
         if (row.status() == Row.Status.CONSUMED) {
-            // A run ended between removing the source and saying so. Verify finds the only copy by this event.
-            history.last(task.key(), row.source(), History.Kind.LANDED)
-                    .ifPresent(landed -> consumed(
-                            row.source(), requireNonNull(landed.reference()), landed.checksum(), "taken away"));
+            // A run ended between removing the source and saying so.
+            landings.last(row.source(), null)
+                    .ifPresent(landed -> consumed(row.source(), landed.reference(), landed.checksum(), "taken away"));
         }
         ledger.forget(row);
     }
 
-    void consumed(Location source, String reference, @Nullable Checksum checksum, String how) {
+    void consumed(Location source, String reference, Checksum checksum, String how) {
         new Digests(ledger.database()).keep(task.key(), source, reference);
+        detached.add(new Detached.Copy(reference, source, checksum));
         event(source, History.Kind.CONSUMED, reference, checksum, how);
+    }
+
+    /** The source has gone, and its copy stays. */
+    void archived(Row row, Row.Claim claim) {
+        ledger.save(row.with(Row.Status.GONE, claim).with(Row.Trouble.NONE));
+        event(row.source(), History.Kind.ARCHIVED, claim.reference(), claim.landed(), "it left the source");
+        report.count(task.key(), Count.ARCHIVED);
+    }
+
+    /** The source has landed under another name, and has no copy under this one any more. */
+    void renamed(Row row, Location to) {
+        ledger.forget(row);
+        landings.ended(row.source(), Instant.now(), to);
+        event(row.source(), History.Kind.RENAMED, null, null, "to " + task.reference(to));
+        looseEnds.remove(row.source());
+        report.count(task.key(), Count.RENAMED);
+    }
+
+    /** An archive's copy has become an earlier version, to make way for a file or folder that has taken its place. */
+    void retired(Row row, Row.Claim claim) {
+        ledger.forget(row);
+        landings.ended(row.source(), Instant.now(), null);
+        event(
+                row.source(),
+                History.Kind.ARCHIVED,
+                claim.reference(),
+                claim.landed(),
+                "kept as an earlier version, because something else has taken its place");
     }
 
     void held(Location source, String why) {
@@ -228,9 +280,14 @@ final class Books {
 
     void deleted(Row row, Row.Claim claim) {
         ledger.forget(row);
+        landings.ended(row.source(), Instant.now(), null);
         event(row.source(), History.Kind.DELETED, claim.reference(), claim.landed(), "");
-        tally.addDeleted();
         looseEnds.remove(row.source());
+        countDeleted(row, claim);
+    }
+
+    void countDeleted(Row row, Row.Claim claim) {
+        tally.addDeleted();
         report.count(task.key(), Count.DELETED);
         planned(Count.DELETED, task.reference(row.source()), claim.reference());
     }

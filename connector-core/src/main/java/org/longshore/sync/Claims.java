@@ -1,5 +1,7 @@
 package org.longshore.sync;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,21 @@ record Claims(Task task, List<Task> allTasks, Books books) {
         String reference = parcel.claim().reference();
         Location source = parcel.entry().location();
         Row owner = otherOwner(source, reference).orElse(null);
-        if (owner != null) {
+        if (owner != null
+                && owner.status() == Row.Status.GONE
+                && owner.task().equals(task.key())
+                && !SyncSettings.isMirror(task.settings())) {
+            // Neither gives it a right to replace the copy: the target adopts it, or goes by IngestOverwrite.
+            if (owner.seen().inode() != 0 && owner.seen().isSameFileAs(parcel.entry())) {
+                books.renamed(owner, source);
+            } else if (parcel.terms().overwrite()) {
+                books.retired(owner, requireNonNull(owner.claim()));
+            } else {
+                return Optional.of(Failure.conflict(reference + " is the copy of " + task.reference(owner.source())
+                        + ", which has left the source; give " + task.reference(source)
+                        + " another reference, or set IngestOverwrite=True to make that copy an earlier version"));
+            }
+        } else if (owner != null) {
             if (isConfigured(owner)) {
                 return Optional.of(Failure.conflict(task.reference(source) + " and "
                         + owner.source().path()

@@ -64,6 +64,8 @@ public final class CommandSource implements Flow {
                                 "0",
                                 SyncSettings.DELETE_AFTER,
                                 "True",
+                                SyncSettings.REMOVAL_DELAY,
+                                "0",
                                 FlowSettings.MOVE_AFTER,
                                 "",
                                 FlowSettings.CONTROL_FILE,

@@ -10,11 +10,14 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.longshore.protocol.Count;
+import org.longshore.protocol.Outcome;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.spi.Task;
+import org.longshore.state.Admissions;
 import org.longshore.state.Backlog;
+import org.longshore.state.Database;
 import org.longshore.state.History;
 import org.longshore.state.Row;
 
@@ -24,6 +27,7 @@ final class ControlFiles implements Flow {
     private final Run run;
     private final Books books;
     private final ControlName names;
+    private final Admissions admissions;
     private final Backlog controls;
     /** Each data file of this run, filed below the path of its control file, with the version of that which admitted it. */
     private final Backlog data;
@@ -34,12 +38,34 @@ final class ControlFiles implements Flow {
         this.run = run;
         this.names = names;
         books = run.books();
+        admissions = new Admissions(run.database(), run.key());
         controls = new Backlog(books.ledger().database());
         data = new Backlog(books.ledger().database());
     }
 
     /** For {@code why}: what this file is waiting for, if it is. */
-    static Optional<String> awaited(Task task, Location file) {
+    static Optional<String> awaited(Task task, Database database, Entry file) {
+        return missing(task, file.location())
+                .or(() -> task.settings()
+                        .find(FlowSettings.CONTROL_FILE)
+                        .flatMap(names -> task.store().stat(names.controlOf(file.location())))
+                        .filter(control -> isSpent(task, new Admissions(database, task.key()), control, file))
+                        .map(control -> "a new control file, because " + task.reference(control.location())
+                                + " has already let in other content"));
+    }
+
+    /** A control file lets in one content of its data. With ControlCheck its digest says which. */
+    private static boolean isSpent(Task task, Admissions admissions, Entry control, Entry data) {
+        return task.settings().find(FlowSettings.CONTROL_CHECK).isEmpty()
+                && admissions
+                        .find(control.location(), data.location())
+                        .filter(earlier -> earlier.version().equals(control.version()))
+                        .filter(earlier -> earlier.content().length() != data.size()
+                                || !earlier.content().equals(task.store().checksum(data)))
+                        .isPresent();
+    }
+
+    private static Optional<String> missing(Task task, Location file) {
         return task.settings()
                 .find(FlowSettings.CONTROL_FILE)
                 .flatMap(names -> names.isControl(file)
@@ -59,6 +85,9 @@ final class ControlFiles implements Flow {
         }
         Location control = names.controlOf(location);
         data.add(control.child(location.name()), "");
+        if (admissions.find(control, location).isEmpty()) {
+            noteEarlierAdmission(file, control);
+        }
         // A corrected control file gives its data a fresh start. One that a filter leaves out has no failure to compare
         // with.
         if (rowOf(control)
@@ -71,6 +100,36 @@ final class ControlFiles implements Flow {
             books.ledger().retry(run.key(), location);
         }
         return true;
+    }
+
+    /** For a file that landed before the task had this ControlFile. */
+    private void noteEarlierAdmission(Entry file, Location control) {
+        rowOf(file.location())
+                .filter(row -> row.isLandedAs(file))
+                .map(Row::claim)
+                .map(Row.Claim::landed)
+                .ifPresent(content -> {
+                    try {
+                        run.store()
+                                .stat(control)
+                                .filter(found -> run.store().isUnchanged(file))
+                                .ifPresent(found -> books.eventually(() -> admissions.save(
+                                        control, file.location(), new Admissions.Admission(found.version(), content))));
+                    } catch (Failure reportedByTheScan) {
+                        // The next run tries again.
+                    }
+                });
+    }
+
+    @Override
+    public void landed(Parcel parcel, Outcome.Landed receipt) {
+        Location file = parcel.entry().location();
+        Location control = names.controlOf(file);
+        if (!names.isControl(file)) {
+            data.noteOf(control.child(file.name()))
+                    .ifPresent(version ->
+                            admissions.save(control, file, new Admissions.Admission(version, receipt.checksum())));
+        }
     }
 
     @Override
@@ -87,6 +146,13 @@ final class ControlFiles implements Flow {
                             + names.controlOf(file).name());
             return false;
         }
+        if (isSpent(run.task(), admissions, control.get(), offer.entry())) {
+            defer(
+                    file,
+                    "it is waiting for a new control file, because "
+                            + control.get().location().name() + " has already let in other content");
+            return false;
+        }
         ControlCheck.require(run.task(), offer.entry(), control.get());
         if (!run.options().only().isEmpty()
                 && !controls.contains(control.get().location())
@@ -96,6 +162,16 @@ final class ControlFiles implements Flow {
             controls.add(control.get().location(), control.get().version());
         }
         data.add(control.get().location().child(file.name()), control.get().version());
+        // If it proves to be what has landed already, there will be no receipt, and this control file is spent all the
+        // same.
+        Optional.ofNullable(offer.oldClaim())
+                .map(Row.Claim::landed)
+                .filter(content -> content.length() == offer.entry().size()
+                        && content.equals(run.store().checksum(offer.entry())))
+                .ifPresent(content -> admissions.save(
+                        control.get().location(),
+                        file,
+                        new Admissions.Admission(control.get().version(), content)));
         return true;
     }
 

@@ -20,14 +20,19 @@ final class DeletionGuard {
     private static final Logger LOG = LoggerFactory.getLogger(DeletionGuard.class);
     private static final int ALWAYS_ALLOWED = 10;
 
+    /** From this many, losing every file at once is unlike a daily export that takes the last one's place. */
+    private static final int TOO_MANY_TO_LOSE_ALL = 5;
+
     private final Run run;
+    private final Mounts mounts;
     private final Survey survey;
     private final long lastId;
     private final Map<Location, Long> gone = new TreeMap<>(Comparator.comparing(Location::path));
     private final Set<Location> notAllowed = new HashSet<>();
 
     /** @param lastId the last ledger row that was there before this run */
-    DeletionGuard(Run run, Survey survey, long lastId) {
+    DeletionGuard(Run run, Survey survey, Mounts mounts, long lastId) {
+        this.mounts = mounts;
         this.run = run;
         this.survey = survey;
         this.lastId = lastId;
@@ -35,6 +40,9 @@ final class DeletionGuard {
 
     void count(Location root, Location missing) {
         gone.merge(root, 1L, Long::sum);
+        if (!survey.isLost(root)) {
+            mounts.missing(root, missing);
+        }
         if (!notAllowed.contains(root) && !isAllowed(missing)) {
             notAllowed.add(root);
         }
@@ -55,7 +63,7 @@ final class DeletionGuard {
             if (!held.containsKey(root)) {
                 facts().remove(heldFact(root));
             } else if (!survey.isLost(root)) {
-                facts().put(heldFact(root), "");
+                facts().put(heldFact(root), Long.toString(gone.getOrDefault(root, 0L)));
             }
         }
         held.forEach((root, reason) -> announce(root, gone.getOrDefault(root, 0L), reason));
@@ -81,17 +89,23 @@ final class DeletionGuard {
         if (survey.isEmpty(root)) {
             return Optional.of("is empty, as an unmounted share would be");
         }
-        if (missing <= ALWAYS_ALLOWED) {
-            return Optional.empty();
+        Optional<Location> swapped = mounts.lostIn(root, lastId);
+        if (swapped.isPresent()) {
+            return Optional.of(
+                    (swapped.get().equals(root) ? "is" : "has " + run.task().reference(swapped.get()) + ", which is")
+                            + " no longer the folder that held the files, as when a share is unmounted");
         }
         long landed = landedIn(root);
         int percentage = run.setting(SyncSettings.MAX_DELETION);
-        if (missing * 100 > landed * percentage) {
+        boolean many = missing > ALWAYS_ALLOWED || (missing == landed && missing >= TOO_MANY_TO_LOSE_ALL);
+        if (many && missing * 100 > landed * percentage) {
             return Optional.of(
                     "has lost more than " + percentage + "% of its " + landed + " files (MaxDeletionPercentage)");
         }
         // Otherwise a producer that writes into an empty mount point would in time outweigh the files that are missing.
-        return facts().get(heldFact(root)).map(earlier -> "still lacks the files that an earlier run missed");
+        return facts().get(heldFact(root))
+                .filter(earlier -> missing > ALWAYS_ALLOWED || missing >= Long.parseLong("0" + earlier))
+                .map(earlier -> "still lacks the files that an earlier run missed");
     }
 
     private Facts facts() {

@@ -73,9 +73,7 @@ final class Delivery {
                 outcomes.forEach(Runnable::run);
                 books.looseEnds().flush();
             });
-            if (run.consumesSources() && !run.options().dryRun()) {
-                new SourceRemoval(run).remove(landed);
-            }
+            run.flows().forEach(flow -> flow.committed(landed));
             return again;
         }
 
@@ -118,7 +116,7 @@ final class Delivery {
                     && old.landed().length() == parcel.entry().size()
                     && old.isSettledOn(parcel.readChecksum());
             if (unchanged) {
-                outcomes.add(() -> books.touched(parcel.entry(), requireNonNull(old)));
+                outcomes.add(() -> books.touched(parcel.offer(), requireNonNull(old)));
             }
             return !unchanged;
         }
@@ -167,10 +165,26 @@ final class Delivery {
             } catch (Failure failure) {
                 // Whatever the error says, the request may have been damaged on the way, after some files had landed.
                 parcels.forEach(Parcel::doubt);
-                parcels.forEach(parcel -> again.put(parcel, Failure.unavailable(failure.getMessage())));
+                refusedWhole(parcels, failure);
                 return;
             }
             landed.addAll(surviving(parcels, parcel -> record(parcel, answers.next())));
+        }
+
+        /** A target that answers is not down. Damage on the way does not happen twice alike, so a second refusal is meant. */
+        private void refusedWhole(List<Parcel> parcels, Failure failure) {
+            boolean meant =
+                    failure.fault() != Fault.UNAVAILABLE && parcels.get(0).wasRefusedAs(failure);
+            parcels.forEach(parcel -> parcel.refused(failure));
+            if (!meant) {
+                parcels.forEach(parcel -> again.put(parcel, Failure.unavailable(failure.getMessage())));
+            } else if (parcels.size() == 1) {
+                outcomes.add(() -> refused(parcels.get(0), failure));
+            } else {
+                // One file may be what takes the request past a limit.
+                send(parcels.subList(0, parcels.size() / 2));
+                send(parcels.subList(parcels.size() / 2, parcels.size()));
+            }
         }
 
         private boolean record(Parcel parcel, Outcome outcome) {
@@ -185,7 +199,7 @@ final class Delivery {
             Failure failure = outcome instanceof Outcome.Failed failed
                     ? failed.failure()
                     : Failure.unavailable("the target's receipt is not for the bytes that were sent");
-            if (failure.fault() == Fault.UNAVAILABLE) {
+            if (failure.fault() == Fault.UNAVAILABLE || failure.fault() == Fault.FAILED) {
                 parcel.doubt();
             }
             throw parcel.explain(failure);

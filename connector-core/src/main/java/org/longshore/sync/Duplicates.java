@@ -77,20 +77,24 @@ final class Duplicates implements Flow {
                 && isOne(offer.before())
                 && offer.before().isAt(file);
         if (file.size() == 0
-                || (!wasOne && ControlFiles.awaited(run.task(), file.location()).isPresent())) {
+                || (!wasOne
+                        && ControlFiles.awaited(run.task(), run.database(), file)
+                                .isPresent())) {
             return true;
         }
-        Digests.Digest digest = digests.of(task, file.location())
-                .filter(known -> known.version().equals(file.version()))
-                .orElseGet(() -> digestOf(file));
+        // A file that has just changed may change again with the same version, so its digest is not kept yet.
+        boolean isRecent = offer.seen().recheck() != null;
+        Optional<Digests.Digest> kept = digests.of(task, file.location())
+                .filter(known -> known.version().equals(file.version())
+                        && (offer.before() == null || offer.before().isAt(file)));
+        Digests.Digest digest = kept.orElseGet(() -> digestOf(file));
         Row.Claim claim = offer.oldClaim();
         // A file that has a copy is kept up to date, whatever else it now equals.
         if (claim == null || claim.sent().isEmpty()) {
             boolean mayBecomeOne = contentInFlight.contains(digest.sha256());
             Optional<Digests.Original> original = digests.original(task, digest.sha256());
             if (mayBecomeOne || original.isPresent()) {
-                if (run.store().isUnchanged(file)
-                        && (offer.before() == null || !offer.before().isAt(file))) {
+                if (kept.isEmpty() && !isRecent && run.store().isUnchanged(file)) {
                     run.books().eventually(() -> digests.save(task, file.location(), digest));
                 }
                 leaveOut(offer, original.filter(found -> deciding));

@@ -1,5 +1,7 @@
 package org.longshore.sync;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -10,8 +12,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.longshore.config.Times;
+import org.longshore.keep.Area;
+import org.longshore.keep.Holdings;
 import org.longshore.lua.Pipeline;
 import org.longshore.protocol.Handshake;
+import org.longshore.protocol.Holding;
 import org.longshore.protocol.Node;
 import org.longshore.spi.Document;
 import org.longshore.spi.Entry;
@@ -20,10 +25,11 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Task;
 import org.longshore.state.Database;
 import org.longshore.state.History;
+import org.longshore.state.Landings;
 import org.longshore.state.Ledger;
 import org.longshore.state.Row;
 
-/** Says, in a few plain lines, where a source file is or why it is not there. It asks the target nothing. */
+/** Says, in a few plain lines, where a source file is or why it is not there. It asks the target only for earlier versions. */
 public final class Explainer {
     private static final int EVENTS = 6;
 
@@ -74,6 +80,11 @@ public final class Explainer {
         if (claim != null && claim.landed() != null && !answer.status().equals("landed")) {
             document.add("line", "What landed earlier is at " + claim.reference() + ".");
         }
+        new Landings(ledger.database(), task.key()).last(source, null).ifPresent(landing -> {
+            try (RemoteHoldings holdings = new RemoteHoldings(task)) {
+                describeEarlier(holdings, landing.reference(), document);
+            }
+        });
         for (History.Event event : events) {
             String details = Stream.of(event.reference(), Objects.toString(event.checksum(), null), event.detail())
                     .filter(part -> part != null && !part.isEmpty())
@@ -84,6 +95,26 @@ public final class Explainer {
                             + event.kind().name().toLowerCase(Locale.ROOT) + "  " + details);
         }
         return document;
+    }
+
+    /** Adds a {@code version} for each earlier content that is held for the reference. */
+    public static void describeEarlier(Holdings holdings, String reference, Node document) {
+        try {
+            for (Holding held : holdings.earlier(reference)) {
+                Instant until = requireNonNull(held.until());
+                String at = until.minusMillis(1).toString();
+                document.add(Node.leaf(
+                                "version",
+                                (held.place().equals(Area.Kind.TRASH.label()) ? "In the trash: " : "Earlier version: ")
+                                        + held.size() + " bytes, current until " + Times.FOR_PEOPLE.format(until)
+                                        + " (restore --at " + at + ")")
+                        .with("place", held.place())
+                        .with("size", held.size())
+                        .with("at", at));
+            }
+        } catch (Failure failure) {
+            document.add("versionsunknown", "Its earlier versions are not known: " + failure.getMessage());
+        }
     }
 
     private record Answer(String status, String sentence) {}
@@ -107,7 +138,7 @@ public final class Explainer {
             }
             Entry entry = task.store().stat(source).orElse(null);
             if (entry == null) {
-                return gone(row, events);
+                return gone(source, row, events);
             }
             Optional<String> excluded = filter.excludes(entry);
             if (excluded.isPresent()) {
@@ -136,11 +167,20 @@ public final class Explainer {
                 .findFirst();
     }
 
-    private static Answer gone(@Nullable Row row, List<History.Event> events) {
+    private Answer gone(Location source, @Nullable Row row, List<History.Event> events) {
         if (row != null && row.claim() != null) {
-            return new Answer(
-                    "gone",
-                    "is gone from the source. Its copy has not been deleted: no sync has run since, the guard holds the delete, or deletes are off for it.");
+            return SyncSettings.isMirror(task.settings())
+                    ? new Answer(
+                            "gone",
+                            "is gone from the source. Its copy has not been deleted: no sync has run since, the guard holds the delete, or a filter leaves it out.")
+                    : new Answer(
+                            "archived",
+                            "has left the source. Its copy stays, because the task is an archive, and restore brings it back.");
+        }
+        Optional<Landings.Landing> landing = new Landings(ledger.database(), task.key()).last(source, null);
+        Location renamedTo = landing.map(Landings.Landing::renamedTo).orElse(null);
+        if (renamedTo != null) {
+            return new Answer("renamed", "was renamed to " + task.reference(renamedTo) + ", and its copy with it.");
         }
         History.Event last = events.isEmpty() ? null : events.get(events.size() - 1);
         if (last != null && last.kind() == History.Kind.DELETED) {
@@ -151,7 +191,9 @@ public final class Explainer {
             return new Answer("consumed", "landed at " + last.reference() + ", and was then " + last.detail() + ".");
         }
         return new Answer(
-                "absent", last == null ? "does not exist, and there is no record of it." : "no longer exists.");
+                "absent",
+                landing.map(earlier -> "no longer exists. It last landed at " + earlier.reference() + ".")
+                        .orElse(last == null ? "does not exist, and there is no record of it." : "no longer exists."));
     }
 
     private Answer present(Entry entry, @Nullable Row row) {
@@ -161,7 +203,10 @@ public final class Explainer {
                 return new Answer(
                         "landed",
                         "landed at " + claim.reference() + " (CRC32C and length " + claim.landed()
-                                + "), and has not changed since.");
+                                + "), and has not changed since."
+                                + (new SourceModes(task).of(entry) == entry.mode()
+                                        ? ""
+                                        : " A folder above it shuts others out, so its copy does too, unless the target sets ForcePermissions."));
             }
             if (Flows.leftOut(row, entry)) {
                 return new Answer("skipped", "is left out by " + row.trouble().reason() + ".");
@@ -178,6 +223,10 @@ public final class Explainer {
         if (document.isEmpty()) {
             return new Answer("dropped", "is dropped by " + mapping.droppedBy() + ".");
         }
+        Optional<String> unfinished = Unfinished.reason(task.settings(), entry, Instant.now());
+        if (unfinished.isPresent()) {
+            return new Answer("waiting", "is waiting: " + unfinished.get() + ".");
+        }
         Duration settleTime = task.settings().get(SyncSettings.SETTLE_TIME);
         if (entry.changed().plus(settleTime).isAfter(Instant.now())
                 || task.store().isBeingWritten(entry.location())) {
@@ -186,7 +235,7 @@ public final class Explainer {
                     "is still settling: it is open, or has changed within the last " + Times.describe(settleTime)
                             + " (SettleTime).");
         }
-        Optional<String> awaited = ControlFiles.awaited(task, entry.location());
+        Optional<String> awaited = ControlFiles.awaited(task, ledger.database(), entry);
         if (awaited.isPresent()) {
             return new Answer("waiting", "is waiting for " + awaited.get() + ".");
         }

@@ -116,7 +116,10 @@ final class Extras implements AutoCloseable {
         }
         if (owner == null) {
             findings.differs(Count.EXTRA, reference, null, "no source has this reference");
-        } else if (owner.task().equals(task.key()) && owner.status() != Row.Status.DROPPED && isGone(owner.source())) {
+        } else if (owner.task().equals(task.key())
+                && SyncSettings.isMirror(task.settings())
+                && owner.status() != Row.Status.DROPPED
+                && isGone(owner.source())) {
             findings.differs(Count.EXTRA, reference, owner.source(), "its source is gone, and no sync has deleted it");
         }
     }

@@ -26,6 +26,9 @@ interface Flow extends AutoCloseable {
     /** In the transaction that records the receipt. */
     default void landed(Parcel parcel, Outcome.Landed receipt) {}
 
+    /** On a sender's thread, once that transaction is on disk. */
+    default void committed(List<Parcel> landed) {}
+
     /** For a file or folder that was deferred or failed. */
     default void missed(Location source) {}
 

@@ -10,9 +10,9 @@ import org.longshore.state.Row;
 final class Flows {
     private Flows() {}
 
-    static List<Flow> of(Run run, Mapping mapping) {
+    static List<Flow> of(Run run, Mapping mapping, Narrowing narrowing) {
         Settings settings = run.task().settings();
-        List<Flow> flows = new ArrayList<>();
+        List<Flow> flows = new ArrayList<>(List.of(new Unfinished(run)));
         if (CommandSource.isUsedBy(settings)) {
             flows.add(new CommandSource(run));
         }
@@ -20,6 +20,10 @@ final class Flows {
             flows.add(new Duplicates(run));
         }
         settings.find(FlowSettings.CONTROL_FILE).ifPresent(name -> flows.add(new ControlFiles(run, name)));
+        flows.add(narrowing);
+        if (!run.options().dryRun()) {
+            flows.add(new SourceRemoval(run));
+        }
         settings.find(FlowSettings.SUCCESS_MARKER).ifPresent(name -> flows.add(new SuccessMarkers(run, mapping, name)));
         if (!settings.all(FlowSettings.ON_FINISH).isEmpty()) {
             flows.add(new FinishCommand(run));

@@ -8,6 +8,7 @@ import org.longshore.state.Row;
 /**
  * A file that is to be sent.
  *
+ * @param seen what its row will say of it
  * @param before its row as the run found it
  * @param document with the reference as the target spells it
  * @param mapping the digest of the scripts that chose that reference
@@ -16,6 +17,7 @@ import org.longshore.state.Row;
  */
 record Offer(
         Entry entry,
+        Row.Seen seen,
         @Nullable Row before,
         Document document,
         String mapping,

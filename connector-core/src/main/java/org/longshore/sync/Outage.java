@@ -3,14 +3,20 @@ package org.longshore.sync;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.longshore.config.Times;
 import org.longshore.protocol.Count;
 import org.longshore.protocol.Report;
 import org.longshore.spi.Control;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
 import org.longshore.spi.Task;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -69,6 +75,43 @@ final class Outage {
             report.activity("Waiting: " + why);
             control.sleep(pause);
             left = List.copyOf(again.keySet());
+        }
+    }
+
+    /**
+     * The same for a request that has an answer for each item, in order.
+     *
+     * @param committing runs the outcomes of one answer, as a transaction
+     * @param outcome hears once of each item, with why it failed if it did
+     */
+    <T> void each(
+            List<T> items,
+            Function<List<T>, List<Optional<Failure>>> request,
+            Consumer<Runnable> committing,
+            BiConsumer<T, Optional<Failure>> outcome) {
+        Map<T, Failure> unanswered = persist(items, left -> {
+            control.checkpoint();
+            Iterator<Optional<Failure>> answers = answersTo(left, request).iterator();
+            Map<T, Failure> again = new LinkedHashMap<>();
+            committing.accept(() -> left.forEach(item -> {
+                Optional<Failure> answer = answers.next();
+                answer.filter(failure -> failure.fault() == Fault.UNAVAILABLE)
+                        .ifPresentOrElse(failure -> again.put(item, failure), () -> outcome.accept(item, answer));
+            }));
+            return again;
+        });
+        unanswered.forEach((item, failure) -> outcome.accept(item, Optional.of(failure)));
+    }
+
+    private static <T> List<Optional<Failure>> answersTo(
+            List<T> items, Function<List<T>, List<Optional<Failure>>> request) {
+        try {
+            return request.apply(items);
+        } catch (Failure failure) {
+            // A conflict of the whole request says nothing of what is at any one reference.
+            return Collections.nCopies(
+                    items.size(),
+                    Optional.of(failure.fault() == Fault.CONFLICT ? Failure.denied(failure.getMessage()) : failure));
         }
     }
 }

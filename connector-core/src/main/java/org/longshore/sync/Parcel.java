@@ -17,6 +17,7 @@ import org.longshore.spi.Checksum;
 import org.longshore.spi.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
 import org.longshore.state.Row;
 
 /** An offer on its way. A small file is read before it is claimed; a large one as it is sent. */
@@ -30,6 +31,7 @@ public final class Parcel {
     private Row.Claim claim;
     private @Nullable RuntimeException sourceTrouble;
     private boolean inDoubt;
+    private @Nullable Fault refusal;
     /** Whether the ledger has the checksum that was known when the parcel was claimed. */
     private boolean isRecorded;
 
@@ -46,8 +48,8 @@ public final class Parcel {
         Row.Claim old = offer.oldClaim();
         String reference = offer.document().reference();
         claim = old != null && old.reference().equals(reference)
-                ? old.under(offer.mapping())
-                : new Row.Claim(reference, offer.mapping(), null, Set.of());
+                ? old.under(offer.mapping()).withMode(old.mode() | offer.mode())
+                : new Row.Claim(reference, offer.mapping(), null, Set.of(), offer.mode());
     }
 
     Offer offer() {
@@ -95,13 +97,25 @@ public final class Parcel {
         return inDoubt;
     }
 
+    /** Notes that a request with this parcel failed as a whole. */
+    void refused(Failure failure) {
+        refusal = failure.fault();
+    }
+
+    boolean wasRefusedAs(Failure failure) {
+        return refusal == failure.fault();
+    }
+
     Insert.Terms terms() {
         return new Insert.Terms(
                 claim.sent(),
                 run.setting(SyncSettings.OVERWRITE),
                 run.consumesSources(),
                 offer.mode(),
-                entry().modified());
+                entry().modified(),
+                false,
+                run.origin(),
+                entry().location().path());
     }
 
     void requireClosed() {

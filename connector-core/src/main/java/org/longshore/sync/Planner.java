@@ -27,19 +27,25 @@ final class Planner {
     private final Mapping mapping;
     private final Settling settling;
     private final Shipper shipper;
-    private final FolderModes folderModes;
+    private final SourceModes modes;
+    private final Narrowing narrowing;
+    private final Recheck recheck;
+    private final boolean mirror;
     private final SeenRows seenRows = new SeenRows();
     private final List<String> sourcesAtTarget;
     private final boolean forced;
     private final List<Entry> found = new ArrayList<>();
 
-    Planner(Run run, Filter filter, Mapping mapping, Settling settling, Shipper shipper) {
+    Planner(Run run, Filter filter, Mapping mapping, Settling settling, Shipper shipper, Narrowing narrowing) {
         this.run = run;
         this.filter = filter;
         this.mapping = mapping;
         this.settling = settling;
         this.shipper = shipper;
-        folderModes = new FolderModes(run.task());
+        this.narrowing = narrowing;
+        modes = new SourceModes(run.task());
+        recheck = new Recheck(run);
+        mirror = run.isMirror();
         sourcesAtTarget = Overlap.sourcesAtTarget(run.task(), run.handshake());
         forced = run.options().forced() || run.consumesSources() || !run.setting(SyncSettings.KEEP_DATASTORE);
     }
@@ -69,28 +75,44 @@ final class Planner {
     private void firstLook(Entry entry, Optional<Ledger.Glance> glance) {
         run.control().checkpoint();
         run.count(Count.SEEN);
-        glance.ifPresent(row -> seenRows.add(row.id()));
+        glance.filter(row -> mirror || !row.gone()).ifPresent(row -> seenRows.add(row.id()));
+        glance.filter(row -> row.mode() != 0 && entry.isFile()).ifPresent(row -> compareModes(entry, row.mode()));
         Optional<String> excluded = entry.isFile()
                 ? filter.excludesFile(entry).map(setting -> BY_FILTER + setting)
                 : Optional.of("the rule that only regular files land");
         if (excluded.isEmpty() && !everyFlow(flow -> flow.sees(entry))) {
             return;
         }
-        if (excluded.isEmpty()
+        boolean asLanded = excluded.isEmpty()
                 && !forced
-                && glance.filter(Ledger.Glance::landedAsItIs).isPresent()) {
+                && glance.filter(Ledger.Glance::landedAsItIs).isPresent();
+        if (asLanded
+                && glance.filter(row -> !row.recheck() && row.inode() == entry.inodeNumber())
+                        .isPresent()) {
             run.count(Count.UNCHANGED);
             return;
         }
-        Row row = glance.isPresent() ? rowOf(entry) : null;
+        Row row = glance.isEmpty() ? null : excluded.isPresent() ? rowOf(entry) : currentRowOf(entry);
         if (excluded.isPresent()) {
             run.books().dropped(entry, row, entry.isFile() ? Row.Cause.FILTER : Row.Cause.OTHER, excluded.get());
+        } else if (asLanded && row != null && row.isLandedAs(entry)) {
+            run.count(Count.UNCHANGED);
         } else if (row != null && isWaitingToRetry(row, entry)) {
             run.books().stillFailed(row);
         } else if (settling.isSettled(entry)) {
             plan(entry, row, false);
         } else {
             settling.postpone(entry);
+        }
+    }
+
+    private void compareModes(Entry entry, int copy) {
+        try {
+            narrowing.compare(entry.location(), copy, modes.of(entry));
+        } catch (Failure failure) {
+            if (failure.fault() != Fault.NOT_FOUND) {
+                run.books().error(entry.location(), failure);
+            }
         }
     }
 
@@ -122,12 +144,17 @@ final class Planner {
         if (excluded.isPresent()) {
             run.books().dropped(entry, rowOf(entry), Row.Cause.FILTER, BY_FILTER + excluded.get());
         } else {
-            plan(entry, rowOf(entry), lastTry);
+            plan(entry, currentRowOf(entry), lastTry);
         }
     }
 
     private @Nullable Row rowOf(Entry entry) {
         return run.ledger().find(run.key(), entry.location()).orElse(null);
+    }
+
+    private @Nullable Row currentRowOf(Entry entry) {
+        Row row = rowOf(entry);
+        return row == null || forced ? row : recheck.apply(entry, row);
     }
 
     private boolean isWaitingToRetry(Row row, Entry entry) {
@@ -212,9 +239,10 @@ final class Planner {
             }
         }
         Overlap.requireOutside(sourcesAtTarget, reference);
-        int mode = entry.mode() & folderModes.reach(entry.location().parent());
+        int mode = modes.of(entry);
         return new Offer(
                 entry,
+                Row.Seen.read(entry, Instant.now()),
                 row,
                 new Document(reference, document.fields()),
                 digest,

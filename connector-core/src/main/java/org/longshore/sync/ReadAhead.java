@@ -82,6 +82,11 @@ final class ReadAhead implements Scanner.Visitor {
         add(() -> visitor.pruned(folder));
     }
 
+    @Override
+    public void entered(Entry folder) {
+        add(() -> visitor.entered(folder));
+    }
+
     private void add(Runnable visit) {
         walker.checkpoint();
         chunk.add(visit);

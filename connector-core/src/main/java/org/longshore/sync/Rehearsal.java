@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.longshore.protocol.Handshake;
+import org.longshore.protocol.Origin;
 import org.longshore.protocol.Outcome;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
@@ -57,7 +58,12 @@ final class Rehearsal implements Target {
     }
 
     @Override
-    public List<Optional<Failure>> delete(List<Row.Claim> claims) {
+    public List<Optional<Failure>> narrow(List<Row.Claim> claims) {
+        return Collections.nCopies(claims.size(), Optional.empty());
+    }
+
+    @Override
+    public List<Optional<Failure>> delete(List<Row.Claim> claims, Origin origin) {
         // Only a rename onto a freed reference needs these, so a sample will do when there are very many.
         claims.stream().limit(Math.max(0, 100_000 - deleted.size())).forEach(claim -> deleted.add(claim.reference()));
         return Collections.nCopies(claims.size(), Optional.empty());
@@ -69,7 +75,7 @@ final class Rehearsal implements Target {
     }
 
     @Override
-    public List<Outcome> createEmpty(List<String> references) {
+    public List<Outcome> createEmpty(List<String> references, Origin origin) {
         return references.stream()
                 .<Outcome>map(reference -> new Outcome.Landed("", reference, reference, Checksum.EMPTY, false))
                 .toList();

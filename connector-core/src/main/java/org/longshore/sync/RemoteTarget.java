@@ -1,5 +1,6 @@
 package org.longshore.sync;
 
+import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -9,8 +10,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOConsumer;
 import org.longshore.config.Settings;
 import org.longshore.protocol.ActionClient;
 import org.longshore.protocol.Batch;
@@ -21,8 +24,11 @@ import org.longshore.protocol.Identifier;
 import org.longshore.protocol.Insert;
 import org.longshore.protocol.Listing;
 import org.longshore.protocol.Node;
+import org.longshore.protocol.Origin;
 import org.longshore.protocol.Outcome;
+import org.longshore.protocol.PastReceipt;
 import org.longshore.protocol.QueueEntry;
+import org.longshore.protocol.Stamp;
 import org.longshore.protocol.Tls;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
@@ -40,6 +46,7 @@ public final class RemoteTarget implements Target {
     private final ActionClient client;
     private final String section;
     private final Duration patience;
+    private Consumer<String> beforeChanging = reference -> {};
 
     public RemoteTarget(Settings task) {
         section = task.find(SyncSettings.TARGET_TASK).orElse("");
@@ -68,8 +75,75 @@ public final class RemoteTarget implements Target {
         }
     }
 
+    /** The step gets one of the references of each request that changes files, before that is sent. */
+    void beforeChanging(Consumer<String> step) {
+        beforeChanging = step;
+    }
+
+    /** The sender's stamp in this folder. With a run that is not 0, it is first raised to that. */
+    Stamp stamp(String sender, String anchor, long run) {
+        Node answer = client.call(
+                Map.of(
+                        "action",
+                        "Handshake",
+                        "ConfigSection",
+                        section,
+                        "Sender",
+                        sender,
+                        "Anchor",
+                        anchor,
+                        "Run",
+                        run == 0 ? "" : Long.toString(run)),
+                patience);
+        return Stamp.in(answer)
+                .orElseThrow(() -> Failure.invalid("the ingest target " + client.address()
+                        + " is an older Longshore, which would replace files without keeping them; upgrade it"));
+    }
+
+    void receipts(String sender, long fromRun, Consumer<PastReceipt> receipts) {
+        lines(
+                Map.of("action", "Receipts", "Sender", sender, "FromRun", Long.toString(fromRun)),
+                patience,
+                line -> receipts.accept(PastReceipt.parse(line)),
+                problem -> {});
+    }
+
+    void expire(String sender, Duration retention) {
+        call(
+                Map.of("action", "Expire", "Sender", sender, "Retention", retention.toMillis() + "ms"),
+                patience.multipliedBy(10));
+    }
+
+    Duration patience() {
+        return patience;
+    }
+
+    Node call(Map<String, String> parameters, Duration longestSilence) {
+        return client.call(inSection(parameters), longestSilence);
+    }
+
+    void stream(Map<String, String> parameters, Duration longestSilence, IOConsumer<InputStream> reader) {
+        client.stream(inSection(parameters), longestSilence, reader);
+    }
+
+    /** For an action that answers as a {@link Listing}. */
+    void lines(
+            Map<String, String> parameters,
+            Duration longestSilence,
+            Consumer<String> lines,
+            Consumer<String> problems) {
+        stream(parameters, longestSilence, answer -> Listing.read(answer, lines, problems));
+    }
+
+    private Map<String, String> inSection(Map<String, String> parameters) {
+        Map<String, String> all = new LinkedHashMap<>(parameters);
+        all.put("ConfigSection", section);
+        return all;
+    }
+
     @Override
     public List<Outcome> insert(List<Parcel> parcels) {
+        beforeChanging.accept(parcels.get(0).document().reference());
         // To replace a file, the target may first have to read what is there.
         long replaced = parcels.stream()
                 .flatMap(parcel -> parcel.terms().sent().stream())
@@ -93,6 +167,7 @@ public final class RemoteTarget implements Target {
 
     /** Queues an Insert of files by path, under this token. */
     void enqueue(String token, List<Parcel> parcels) {
+        beforeChanging.accept(parcels.get(0).document().reference());
         client.send(
                 fetch("Insert", Map.of("Sync", "false", "RequestID", token)),
                 patience,
@@ -135,18 +210,37 @@ public final class RemoteTarget implements Target {
     }
 
     @Override
-    public List<Optional<Failure>> delete(List<Row.Claim> claims) {
+    public List<Optional<Failure>> delete(List<Row.Claim> claims, Origin origin) {
+        beforeChanging.accept(claims.get(0).reference());
+        return each(
+                "Delete",
+                claims,
+                claim -> Map.of(Identifier.SENT, Checksum.join(claim.sent()), Identifier.ORIGIN, origin.toString()));
+    }
+
+    @Override
+    public List<Optional<Failure>> narrow(List<Row.Claim> claims) {
+        return each(
+                "Narrow",
+                claims,
+                claim -> Map.of(
+                        Identifier.SENT,
+                        Checksum.join(claim.sent()),
+                        Identifier.MODE,
+                        Integer.toOctalString(claim.mode())));
+    }
+
+    private List<Optional<Failure>> each(
+            String action, List<Row.Claim> claims, Function<Row.Claim, Map<String, String>> properties) {
         List<String> identifiers = claims.stream()
-                .map(claim -> new Identifier(
-                                "", section, claim.reference(), Map.of(Identifier.SENT, Checksum.join(claim.sent())))
-                        .encode())
+                .map(claim -> new Identifier("", section, claim.reference(), properties.apply(claim)).encode())
                 .toList();
         long bytes = claims.stream()
                 .flatMap(claim -> claim.sent().stream())
                 .mapToLong(Checksum::length)
                 .sum();
         Node answer =
-                client.call(fetch("Delete", Map.of("Identifiers", String.join(",", identifiers))), patienceFor(bytes));
+                client.call(fetch(action, Map.of("Identifiers", String.join(",", identifiers))), patienceFor(bytes));
         Map<String, Optional<Failure>> results = new HashMap<>();
         answer.all("tasks", "success").forEach(node -> results.put(node.text(), Optional.empty()));
         answer.all("tasks", "failed")
@@ -170,8 +264,10 @@ public final class RemoteTarget implements Target {
     }
 
     @Override
-    public List<Outcome> createEmpty(List<String> references) {
-        Insert.Terms terms = new Insert.Terms(Set.of(), false, false, Attributes.DEFAULT_MODE, Instant.now());
+    public List<Outcome> createEmpty(List<String> references, Origin origin) {
+        beforeChanging.accept(references.get(0));
+        Insert.Terms terms =
+                new Insert.Terms(Set.of(), false, false, Attributes.DEFAULT_MODE, Instant.now(), false, origin, "");
         return outcomes(
                 client.send(fetch("Insert", Map.of()), patience, batch -> {
                     batch.documents(IntStream.range(0, references.size())
@@ -187,13 +283,10 @@ public final class RemoteTarget implements Target {
 
     @Override
     public void list(String folder, Consumer<String> files, Consumer<String> problems) {
-        client.stream(
-                Map.of("action", "List", "ConfigSection", section, "Reference", folder),
-                patience,
-                answer -> Listing.read(answer, files, problems));
+        lines(Map.of("action", "List", "Reference", folder), patience, files, problems);
     }
 
-    private Duration patienceFor(long bytes) {
+    Duration patienceFor(long bytes) {
         return patience.plusSeconds(bytes / SLOWEST_BYTES_PER_SECOND);
     }
 

@@ -5,6 +5,7 @@ import java.util.List;
 import org.longshore.config.Setting;
 import org.longshore.protocol.Count;
 import org.longshore.protocol.Handshake;
+import org.longshore.protocol.Origin;
 import org.longshore.protocol.Report;
 import org.longshore.spi.Control;
 import org.longshore.spi.Store;
@@ -22,6 +23,7 @@ record Run(
         SyncOptions options,
         Target target,
         Handshake handshake,
+        Origin origin,
         Books books,
         Claims claims,
         Outage outage,
@@ -58,6 +60,10 @@ record Run(
 
     void count(Count count) {
         report.count(task.key(), count);
+    }
+
+    boolean isMirror() {
+        return SyncSettings.isMirror(task.settings());
     }
 
     boolean byPath() {

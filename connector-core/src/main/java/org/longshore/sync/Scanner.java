@@ -27,19 +27,21 @@ public final class Scanner {
         void unreadable(Location location, Failure failure);
 
         default void pruned(Location folder) {}
+
+        /** For a folder below the one that is walked, before what is in it. */
+        default void entered(Entry folder) {}
     }
 
     public Scanner(Task task, Filter filter) {
         this(task, filter, List.of());
     }
 
-    /** @param alsoHidden identities to leave out, beside the task's own files and trash */
+    /** @param alsoHidden identities to leave out, beside the task's own files */
     public Scanner(Task task, Filter filter, List<String> alsoHidden) {
         this.task = task;
         this.filter = filter;
         hidden = new HashSet<>(task.locationsOf(
                 Stream.concat(task.ownFiles().stream(), alsoHidden.stream()).toList()));
-        hidden.addAll(task.store().trashes());
     }
 
     /** Returns why the folder itself could not be listed. Trouble further down goes to the visitor. */
@@ -69,6 +71,7 @@ public final class Scanner {
                         // A root inside a root has a walk and a guard of its own.
                         visitor.pruned(entry.location());
                     } else {
+                        tell(() -> visitor.entered(entry));
                         try {
                             descend(entry.location(), visitor);
                         } catch (Failure failure) {

@@ -12,26 +12,44 @@ import org.longshore.state.Backlog;
 
 /** Holds back files that changed a moment ago. A run waits for them once, all together. */
 final class Settling implements AutoCloseable {
+    /** How far we allow for a file server's clock to be behind. A wrong time zone is within it. */
+    private static final Duration LARGEST_LAG = Duration.ofDays(1);
+
+    /** A writer's pauses are seldom longer, so a long SettleTime does not make every run on a share that long. */
+    private static final Duration LONGEST_WATCH = Duration.ofMinutes(1);
+
     private final Run run;
+    private final SourceClock clock;
     private final Duration settleTime;
     private final Backlog waiting;
     private Instant allSettled = Instant.MIN;
 
     Settling(Run run) {
         this.run = run;
+        clock = new SourceClock(run.task(), run.scratch());
         settleTime = run.setting(SyncSettings.SETTLE_TIME);
         waiting = new Backlog(run.database());
     }
 
     boolean isSettled(Entry entry) {
-        return settleTime.isZero() || !entry.changed().plus(settleTime).isAfter(Instant.now());
+        Instant now = Instant.now();
+        return settleTime.isZero() || !settledAt(entry, now).isAfter(now);
+    }
+
+    /** When a file that is seen now has been still for long enough, if it stays so. */
+    private Instant settledAt(Entry entry, Instant now) {
+        // A change dated in the future is another machine's clock. Then we go by our own watching.
+        Instant byItsTimes = Collections.min(List.of(entry.changed(), now)).plus(settleTime);
+        // So may a change that is dated a while ago have been made just now.
+        boolean mayBeNewer = byItsTimes.plus(LARGEST_LAG).isAfter(now) && !clock.isOurs(entry);
+        return mayBeNewer
+                ? Collections.max(List.of(byItsTimes, now.plus(Collections.min(List.of(settleTime, LONGEST_WATCH)))))
+                : byItsTimes;
     }
 
     void postpone(Entry entry) {
         waiting.add(entry.location(), entry.version());
-        // A change dated in the future is another machine's clock. Then we go by our own watching.
-        Instant since = Collections.min(List.of(entry.changed(), Instant.now()));
-        allSettled = Collections.max(List.of(allSettled, since.plus(settleTime)));
+        allSettled = Collections.max(List.of(allSettled, settledAt(entry, Instant.now())));
     }
 
     /** Waits, then passes on the files that have stayed still and defers the others. */

@@ -2,72 +2,194 @@ package org.longshore.sync;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
+import org.longshore.spi.Location;
+import org.longshore.state.Backlog;
+import org.longshore.state.Facts;
+import org.longshore.state.Removals;
 import org.longshore.state.Row;
 
-/** DeleteAfterIngest and MoveAfterIngest. A source goes only once the target has it on disk, it is unchanged, and its row says consumed. */
-final class SourceRemoval {
+/**
+ * DeleteAfterIngest and MoveAfterIngest. A source goes only once the target has it on disk, it is unchanged, and its row
+ * says consumed. {@link RemovedSources} sees to it that no later write to it is lost.
+ */
+final class SourceRemoval implements Flow {
     private static final String KEPT = "it landed, but is kept: ";
+    private static final int BATCH = 200;
+    private static final Duration BETWEEN_SWEEPS = Duration.ofSeconds(30);
 
     private final Run run;
     private final Books books;
+    private final Removals table;
+    private final RemovedSources removed;
+    /** Files with several names. Taking one away moves the ctime of all, so that waits until all have landed. */
+    private final Backlog linked;
 
     SourceRemoval(Run run) {
         this.run = run;
-        this.books = run.books();
+        books = run.books();
+        table = new Removals(run.database(), run.key());
+        removed = new RemovedSources(run);
+        linked = new Backlog(run.database());
     }
 
-    /** @param landed parcels whose durable receipts are committed */
-    void remove(List<Parcel> landed) {
-        // A file that has changed keeps its claim, so that the next run may replace what this one landed.
-        List<Parcel> still = landed.stream().filter(this::isUnchangedOrGone).toList();
-        books.transaction(() -> still.forEach(parcel -> books.ledger().save(row(parcel, Row.Status.CONSUMED, null))));
-        List<Runnable> outcomes = still.stream().map(this::remove).toList();
+    /** Also for a task that no longer takes its sources away. A watched task has too many runs to sweep in each. */
+    @Override
+    public void start() {
+        Facts facts = new Facts(run.database());
+        String swept = "swept " + run.key();
+        Instant now = Instant.now();
+        if (!table.isEmpty()
+                && (run.options().only().isEmpty()
+                        || facts.get(swept)
+                                .map(Instant::parse)
+                                .filter(last -> last.plus(BETWEEN_SWEEPS).isAfter(now))
+                                .isEmpty())) {
+            removed.sweep();
+            facts.put(swept, now.toString());
+        }
+    }
+
+    @Override
+    public void committed(List<Parcel> landed) {
+        if (!run.consumesSources()) {
+            return;
+        }
+        Map<Location, Integer> sources = new LinkedHashMap<>();
+        for (Parcel parcel : landed) {
+            int attempts = Row.attemptsAt(parcel.entry(), parcel.offer().before());
+            Entry.Inode inode = parcel.entry().inode();
+            if (inode != null && inode.links() > 1) {
+                linked.add(parcel.entry().location(), Integer.toString(attempts));
+            } else {
+                sources.put(parcel.entry().location(), attempts);
+            }
+        }
+        remove(sources, false);
+    }
+
+    @Override
+    public void finish(Planner planner) {
+        Map<Location, Integer> batch = new LinkedHashMap<>();
+        linked.drain((source, attempts) -> {
+            batch.put(source, Integer.valueOf(attempts));
+            if (batch.size() == BATCH) {
+                remove(batch, true);
+                batch.clear();
+            }
+        });
+        remove(batch, true);
+    }
+
+    /**
+     * A file that has changed keeps its claim, so that the next run may replace what this one landed.
+     *
+     * @param sources each with how often it has failed before
+     */
+    private void remove(Map<Location, Integer> sources, boolean areLinked) {
+        Map<Row, Removals.Removal> still = new LinkedHashMap<>();
+        sources.forEach((source, attempts) -> run.ledger()
+                .find(run.key(), source)
+                .map(row -> row.with(new Row.Trouble(Row.Cause.OTHER, "", attempts, null)))
+                .ifPresent(row -> plan(row, areLinked).ifPresent(removal -> still.put(row, removal))));
+        if (still.isEmpty()) {
+            return;
+        }
+        books.transaction(() -> still.forEach((row, removal) -> {
+            run.ledger().save(row.with(Row.Status.CONSUMED, null));
+            table.add(removal);
+        }));
+        List<Runnable> outcomes = new ArrayList<>();
+        Map<Row, Location> places = new LinkedHashMap<>();
+        still.forEach((row, removal) -> take(row, removal, outcomes).ifPresent(place -> places.put(row, place)));
+        removed.forgetOpenFiles();
+        places.forEach((row, place) -> confirm(row, requireNonNull(still.get(row)), place, outcomes));
         books.transaction(() -> outcomes.forEach(Runnable::run));
     }
 
-    private Runnable remove(Parcel parcel) {
-        Entry entry = parcel.entry();
-        Row.Claim claim = parcel.claim().confirmed(requireNonNull(parcel.checksum()));
-        String how;
+    private Optional<Removals.Removal> plan(Row row, boolean isLinked) {
+        Row.Claim claim = row.claim();
         try {
-            Optional<Entry> now = run.store().stat(entry.location());
-            // One that someone else has removed meanwhile stays consumed, or its copy would be deleted.
-            if (now.isPresent() && !now.get().version().equals(entry.version())) {
-                return () -> books.ledger().save(row(parcel, Row.Status.LANDED, unlessTaken(claim)));
-            }
-            how = now.isPresent() ? Aftercare.take(run.task(), entry.location()) : "removed by someone else";
-        } catch (Failure failure) {
-            Failure kept = failure.after(KEPT);
-            return () -> books.failed(entry, parcel.offer().before(), unlessTaken(claim), kept);
-        }
-        return () -> {
-            books.consumed(entry.location(), claim.reference(), claim.landed(), how);
-            books.ledger().forget(row(parcel, Row.Status.CONSUMED, null));
-        };
-    }
-
-    private Row.@Nullable Claim unlessTaken(Row.Claim claim) {
-        return books.ledger().owner(claim.reference()).isPresent() ? null : claim;
-    }
-
-    private boolean isUnchangedOrGone(Parcel parcel) {
-        try {
-            return run.store()
-                    .stat(parcel.entry().location())
-                    .map(now -> now.version().equals(parcel.entry().version()))
+            boolean isStill = run.store()
+                    .stat(row.source())
+                    .map(now -> row.isAt(now) || (isLinked && row.seen().isSameFileAs(now)))
                     .orElse(true);
+            if (!isStill || row.status() != Row.Status.LANDED || claim == null) {
+                return Optional.empty();
+            }
+            return Optional.of(new Removals.Removal(
+                    RemovedSources.nameFor(row.source()),
+                    row.source(),
+                    Aftercare.archived(run.task(), row.source()).orElse(null),
+                    claim.reference(),
+                    claim.mapping(),
+                    requireNonNull(claim.landed()),
+                    row.seen().modified(),
+                    row.seen().inode(),
+                    Instant.now()));
         } catch (Failure failure) {
-            books.error(parcel.entry().location(), failure.after(KEPT));
-            return false;
+            books.error(row.source(), failure.after(KEPT));
+            return Optional.empty();
         }
     }
 
-    private Row row(Parcel parcel, Row.Status status, Row.@Nullable Claim claim) {
-        return Row.of(run.key(), parcel.entry(), status, claim);
+    /** Returns where the source now is, unless it could not be taken, or someone else has removed it. */
+    private Optional<Location> take(Row row, Removals.Removal removal, List<Runnable> outcomes) {
+        try {
+            if (run.store().stat(row.source()).isPresent()) {
+                return Optional.of(removed.take(removal));
+            }
+            outcomes.add(() -> {
+                table.remove(removal);
+                consumed(row, removal, "removed by someone else");
+            });
+        } catch (Failure failure) {
+            outcomes.add(() -> {
+                // With no answer it may have been renamed all the same, and the next sweep finds out.
+                if (failure.fault() != Fault.UNAVAILABLE) {
+                    table.remove(removal);
+                }
+                boolean isTaken = run.ledger().owner(removal.reference()).isPresent();
+                books.failed(row.lastSeen(), row, isTaken ? null : row.claim(), failure.after(KEPT));
+            });
+        }
+        return Optional.empty();
+    }
+
+    /** What was renamed may not be what we last looked at. */
+    private void confirm(Row row, Removals.Removal removal, Location place, List<Runnable> outcomes) {
+        try {
+            if (!removed.look(removal, place, outcomes::add)) {
+                return;
+            }
+        } catch (Failure failure) {
+            books.error(row.source(), failure.after("it has landed and was taken away, but is not yet dealt with: "));
+        }
+        Location archived = removal.archived();
+        outcomes.add(() -> consumed(
+                row,
+                removal,
+                archived == null
+                        ? "removed by DeleteAfterIngest"
+                        : "moved to " + run.task().reference(archived)));
+    }
+
+    private void consumed(Row row, Removals.Removal removal, String how) {
+        books.consumed(row.source(), removal.reference(), removal.checksum(), how);
+        run.ledger().forget(row);
+    }
+
+    @Override
+    public void close() {
+        linked.close();
     }
 }

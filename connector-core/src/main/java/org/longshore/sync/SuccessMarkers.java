@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.longshore.lua.Pipeline;
 import org.longshore.protocol.Count;
+import org.longshore.protocol.Origin;
 import org.longshore.protocol.Outcome;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
@@ -61,9 +62,11 @@ final class SuccessMarkers implements Flow {
             run.books().transaction(() -> markers.forEach(owed::add));
             run
                     .target()
-                    .delete(markers.stream()
-                            .map(marker -> new Row.Claim(marker, "", null, EMPTY_FILE))
-                            .toList())
+                    .delete(
+                            markers.stream()
+                                    .map(marker -> new Row.Claim(marker, "", null, EMPTY_FILE, 0))
+                                    .toList(),
+                            run.origin().keeping(Origin.Keep.NOTHING))
                     .stream()
                     .flatMap(Optional::stream)
                     .filter(failure -> failure.fault() == Fault.UNAVAILABLE)
@@ -140,7 +143,7 @@ final class SuccessMarkers implements Flow {
         if (markers.isEmpty()) {
             return;
         }
-        for (Outcome outcome : run.target().createEmpty(markers)) {
+        for (Outcome outcome : run.target().createEmpty(markers, run.origin())) {
             if (outcome instanceof Outcome.Failed failed) {
                 run.books().markerFailed(failed);
             } else {

@@ -17,16 +17,26 @@ final class Survey {
 
     private final Run run;
     private final Scanner scanner;
+    private final Mounts mounts;
     private final Set<Location> gaps = new HashSet<>();
     private final Set<Location> rootsWithContent = new HashSet<>();
     private final Set<Location> lostRoots = new HashSet<>();
 
-    Survey(Run run, Scanner scanner) {
+    Survey(Run run, Scanner scanner, Mounts mounts) {
+        this.mounts = mounts;
         this.run = run;
         this.scanner = scanner;
     }
 
     void scan(Location root, Consumer<Entry> files) {
+        boolean whole = run.options().only().isEmpty();
+        try {
+            if (whole && run.isMirror()) {
+                run.store().stat(root).ifPresent(mounts::entered);
+            }
+        } catch (Failure reportedByTheWalk) {
+            // It cannot be listed either.
+        }
         Optional<Failure> failure = ReadAhead.walk(
                 scanner,
                 root,
@@ -35,6 +45,13 @@ final class Survey {
                     public void found(Entry entry) {
                         rootsWithContent.add(root);
                         files.accept(entry);
+                    }
+
+                    @Override
+                    public void entered(Entry folder) {
+                        if (whole) {
+                            mounts.entered(folder);
+                        }
                     }
 
                     @Override

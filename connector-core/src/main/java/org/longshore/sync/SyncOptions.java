@@ -33,4 +33,8 @@ public record SyncOptions(
     public static SyncOptions changed(List<Location> files) {
         return new SyncOptions(false, false, null, false, files, false, List.of());
     }
+
+    boolean isWatched() {
+        return !only.isEmpty() && !forced;
+    }
 }

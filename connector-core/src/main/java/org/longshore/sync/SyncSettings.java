@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
+import org.longshore.config.Settings;
 import org.longshore.config.Type;
 import org.longshore.lua.Step;
 
@@ -69,8 +70,8 @@ public final class SyncSettings {
             Scope.INGESTION,
             "IngestEnableDeletes",
             Type.BOOLEAN,
-            "True",
-            "Whether a file that is gone from the source is deleted at the target.");
+            "False",
+            "False makes the task an archive: a file that leaves the source stays at the target, and replaced content is kept as a version. True makes it a mirror: both go to the trash.");
     static final Setting<Boolean> KEEP_DATASTORE = Setting.of(
             Scope.TASK,
             "SynchronizeKeepDatastore",
@@ -130,6 +131,20 @@ public final class SyncSettings {
             Type.BOOLEAN,
             "False",
             "Whether a source is removed once the target has it on disk.");
+    static final Setting<Duration> REMOVAL_DELAY = Setting.of(
+            Scope.TASK,
+            "RemovalDelay",
+            Type.DURATION,
+            "1d",
+            "How long a source that was removed or moved is still watched, in case a program has it open. A removed one takes its space until then.");
+
+    static final Setting<Duration> UNFINISHED_WAIT = Setting.of(
+            Scope.TASK,
+            "UnfinishedWait",
+            Type.DURATION,
+            "1d",
+            "How long a file must have been still if it is named as upload tools name unfinished ones, such as x.filepart.");
+
     static final Setting<Integer> MAX_ATTEMPTS = Setting.of(
             Scope.TASK,
             "MaxAttempts",
@@ -149,6 +164,11 @@ public final class SyncSettings {
     }
 
     private SyncSettings() {}
+
+    /** A task that takes its sources away is never one, because its copies are the only ones. */
+    static boolean isMirror(Settings task) {
+        return task.get(DELETES) && task.get(KEEP_DATASTORE) && !Aftercare.takesSources(task);
+    }
 
     private static String ingesterType(String text) {
         if (!text.equalsIgnoreCase("Connector")) {

@@ -3,6 +3,7 @@ package org.longshore.sync;
 import java.util.List;
 import java.util.Optional;
 import org.longshore.config.ConfigException;
+import org.longshore.keep.KeepSettings;
 import org.longshore.protocol.Count;
 import org.longshore.protocol.Handshake;
 import org.longshore.protocol.Report;
@@ -15,6 +16,7 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Task;
 import org.longshore.state.Backlog;
 import org.longshore.state.Database;
+import org.longshore.state.Digests;
 import org.longshore.state.Facts;
 import org.longshore.state.Ledger;
 import org.longshore.state.Runs;
@@ -22,7 +24,7 @@ import org.longshore.state.State;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run of one task: shake hands, land, wait for files to settle, delete, then try the conflicts once more. */
+/** One run of one task: shake hands, land, wait for files to settle, deal with those that left, then try the conflicts once more. */
 public final class Synchronizer {
     private static final Logger LOG = LoggerFactory.getLogger(Synchronizer.class);
 
@@ -73,14 +75,19 @@ public final class Synchronizer {
         try (RemoteTarget remote = new RemoteTarget(task.settings())) {
             Mapping mapping = new Mapping(task, options.fields());
             Target target = options.dryRun() ? new Rehearsal(remote) : remote;
-            Handshake handshake = target.handshake();
+            Handshake answered = target.handshake();
+            Handshake handshake =
+                    lastHandshake(task, database).map(answered::preferring).orElse(answered);
             Overlap.requireApart(task, handshake);
+            TargetStamp stamp = new TargetStamp(task, database, TargetStamp.senderOf(task, state), remote, handshake);
+            remote.beforeChanging(stamp::advance);
             carryOut(
                     new Run(
                             task,
                             options,
                             target,
                             handshake,
+                            stamp.origin(),
                             books,
                             new Claims(task, allTasks, books),
                             new Outage(task, report, control),
@@ -88,7 +95,8 @@ public final class Synchronizer {
                             control,
                             state.scratchFolder()),
                     mapping,
-                    remote);
+                    remote,
+                    stamp);
             books.flush();
             books.looseEnds().dropTheRest(options);
             ending = "finished";
@@ -114,14 +122,21 @@ public final class Synchronizer {
         }
     }
 
-    private static void carryOut(Run run, Mapping mapping, RemoteTarget remote) {
-        run.flows().addAll(Flows.of(run, mapping));
+    private static void carryOut(Run run, Mapping mapping, RemoteTarget remote, TargetStamp stamp) {
+        Narrowing narrowing = new Narrowing(run);
+        run.flows().addAll(Flows.of(run, mapping, narrowing));
         try (QueuedBatches queued = new QueuedBatches(run, remote)) {
             if (!run.options().dryRun()) {
                 queued.collectLeftOvers();
             }
-            noticeChanges(run, mapping);
-            landAndDelete(run, mapping, queued);
+            noticeChanges(run, mapping, remote, stamp);
+            landAndDelete(run, mapping, queued, narrowing);
+            if (run.options().deletes() && !run.options().dryRun()) {
+                run.task()
+                        .settings()
+                        .find(KeepSettings.VERSION_RETENTION)
+                        .ifPresent(retention -> remote.expire(run.origin().sender(), retention));
+            }
         } finally {
             run.flows().forEach(Flow::close);
         }
@@ -137,44 +152,68 @@ public final class Synchronizer {
         }
     }
 
-    private static void noticeChanges(Run run, Mapping mapping) {
-        Ledger ledger = run.ledger();
-        Facts facts = new Facts(ledger.database());
+    private static void noticeChanges(Run run, Mapping mapping, RemoteTarget remote, TargetStamp stamp) {
+        Facts facts = new Facts(run.database());
         String task = run.key();
-        run.books().transaction(() -> {
-            Optional<String> oldRoots =
-                    lastHandshake(run.task(), ledger.database()).map(Handshake::roots);
-            facts.put("target " + task, XmlWriter.write(run.handshake().toNode()));
-            if (oldRoots.filter(roots -> !roots.equals(run.handshake().roots())).isPresent()) {
-                ledger.offerAgain(task);
-                run.report()
-                        .note(
-                                task,
-                                "the target's roots have changed to "
-                                        + run.handshake().roots() + ", so every file is offered again");
+        Handshake handshake = run.handshake();
+        boolean rootsLeft = lastHandshake(run.task(), run.database())
+                .filter(last -> !last.rootReferences().stream().allMatch(handshake::holds))
+                .isPresent();
+        boolean older = stamp.finding() == TargetStamp.Finding.OLDER_LEDGER;
+        boolean drifted = rootsLeft || stamp.finding() != TargetStamp.Finding.SAME;
+        if (drifted) {
+            Reconciler reconciler = new Reconciler(run, older);
+            if (older) {
+                remote.receipts(
+                        run.origin().sender(), stamp.lastRun(), past -> reconciler.recover(past, mapping.digest()));
+            } else if (stamp.finding() == TargetStamp.Finding.OTHER_TARGET) {
+                new Digests(run.database()).forgetKept(task);
             }
+            reconciler.compareAll();
+            run.note((older
+                            ? "the target has had later runs than this ledger knows of, as when the state folder is put back from a backup"
+                            : rootsLeft
+                                    ? "the target's roots have changed to " + handshake.roots()
+                                    : "this is a new target, or one that has been emptied or put back from a backup")
+                    + ", so the ledger was compared with it, and what differs is offered again");
+        }
+        // Only now, so that a run which is cut off leaves the finding for the next.
+        if (!run.options().dryRun() && (drifted || stamp.isMissing())) {
+            Optional<String> claimed = run.ledger().anyReference(task).filter(handshake::holds);
+            if (drifted || claimed.isPresent()) {
+                stamp.advance(claimed.orElse(handshake.rootReferences().get(0)));
+            }
+        }
+        run.books().transaction(() -> {
+            facts.put("target " + task, XmlWriter.write(handshake.toNode()));
             if (facts.change("mapping " + task, mapping.digest())) {
-                ledger.retry(task, Location.TOP);
+                run.ledger().retry(task, Location.TOP);
             }
         });
     }
 
-    private static void landAndDelete(Run run, Mapping mapping, QueuedBatches queued) {
+    private static void landAndDelete(Run run, Mapping mapping, QueuedBatches queued, Narrowing narrowing) {
         Ledger ledger = run.ledger();
         run.flows().forEach(Flow::start);
-        long rows = run.options().only().isEmpty() ? ledger.size(run.key()) : 0;
+        boolean isFirst = ledger.anyReference(run.key()).isEmpty();
+        long rows = run.options().only().isEmpty()
+                ? ledger.size(run.key()) - (run.isMirror() ? 0 : ledger.goneCount(run.key()))
+                : 0;
         long lastId = ledger.lastId();
         run.report().expect(rows);
         Filter filter = new Filter(run.task());
         Scanner scanner = new Scanner(
                 run.task(), filter, run.handshake().visibleHere(run.handshake().ownFiles()));
-        Survey survey = new Survey(run, scanner);
+        Renames renames = new Renames(run, filter, mapping);
+        renames.begin();
         try (Backlog conflicts = new Backlog(ledger.database());
+                Mounts mounts = new Mounts(run);
                 Headcount headcount = new Headcount(run, filter);
                 Settling settling = new Settling(run);
                 Shipper shipper =
                         new Shipper(run, new Delivery(run, null, conflicts), new Delivery(run, queued, conflicts))) {
-            Planner planner = new Planner(run, filter, mapping, settling, shipper);
+            Survey survey = new Survey(run, scanner, mounts);
+            Planner planner = new Planner(run, filter, mapping, settling, shipper, narrowing);
             if (run.options().only().isEmpty()) {
                 if (rows == 0) {
                     headcount.start(scanner);
@@ -188,9 +227,16 @@ public final class Synchronizer {
             shipper.flush();
             settling.await(entry -> planner.reconsider(entry, false));
             planner.drain();
+            if (isFirst || run.consumesSources()) {
+                renames.skip();
+            } else if (run.options().deletes() || run.options().isWatched()) {
+                renames.passOn();
+            }
             if (run.options().deletes()) {
-                new Deletions(run, survey, filter, mapping).passOn(planner.seenRows(), rows, lastId);
+                Departures departures = new Departures(run, survey, filter, mapping);
+                departures.passOn(planner.seenRows(), rows, lastId, mounts);
                 run.books().flush();
+                departures.makeWayFor(conflicts);
             }
             planner.revisit(conflicts);
             for (Flow flow : run.flows()) {

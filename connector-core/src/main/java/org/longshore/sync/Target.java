@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.longshore.protocol.Handshake;
+import org.longshore.protocol.Origin;
 import org.longshore.protocol.Outcome;
 import org.longshore.spi.Failure;
 import org.longshore.state.Row;
@@ -16,7 +17,10 @@ public interface Target extends AutoCloseable {
     List<Outcome> insert(List<Parcel> parcels);
 
     /** For each claim, in order, why its file was not deleted; empty if it is gone. */
-    List<Optional<Failure>> delete(List<Row.Claim> claims);
+    List<Optional<Failure>> delete(List<Row.Claim> claims, Origin origin);
+
+    /** For each claim, in order, why its file and that file's versions were not narrowed to the claim's mode. */
+    List<Optional<Failure>> narrow(List<Row.Claim> claims);
 
     /**
      * A receipt for what is at each reference, in order.
@@ -26,7 +30,7 @@ public interface Target extends AutoCloseable {
     List<Outcome> stat(List<String> references, long bytes, boolean deep);
 
     /** Lands an empty file at each reference, unless other content is there. */
-    List<Outcome> createEmpty(List<String> references);
+    List<Outcome> createEmpty(List<String> references, Origin origin);
 
     /** Streams the references of the files below a folder. */
     void list(String folder, Consumer<String> files, Consumer<String> problems);

@@ -12,6 +12,7 @@ import org.longshore.protocol.Count;
 import org.longshore.protocol.Handshake;
 import org.longshore.protocol.Outcome;
 import org.longshore.protocol.Report;
+import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Control;
 import org.longshore.spi.Entry;
@@ -20,7 +21,7 @@ import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Task;
 import org.longshore.state.Database;
-import org.longshore.state.History;
+import org.longshore.state.Detached;
 import org.longshore.state.Ledger;
 import org.longshore.state.Row;
 
@@ -39,6 +40,9 @@ public final class Verifier {
     private final Mapping mapping;
     private final Filter filter;
     private final Extras extras;
+    private final SourceModes modes;
+    private final Detached detached;
+    private final SeenRows seenRows = new SeenRows();
     private final List<Expected> batch = new ArrayList<>();
 
     /**
@@ -46,10 +50,11 @@ public final class Verifier {
      *
      * @param deep whether to read every byte, at both ends
      * @param repair whether to mark what is missing or altered, so that the next run sends it
+     * @param forget whether to stop looking for lost copies that have no source
      */
-    public record Options(boolean deep, boolean repair) {}
+    public record Options(boolean deep, boolean repair, boolean forget) {}
 
-    /** A file that should be at a reference. One that was consumed has no entry. */
+    /** A file that should be at a reference. One whose source is gone has no entry. */
     private record Expected(
             Location source,
             @Nullable Entry entry,
@@ -66,6 +71,8 @@ public final class Verifier {
         ledger = new Ledger(database);
         mapping = new Mapping(task, List.of());
         filter = new Filter(task);
+        modes = new SourceModes(task);
+        detached = new Detached(database, task.key());
         handshake = target.handshake();
         findings = new Findings(task, report);
         extras = new Extras(task, ledger, handshake, findings);
@@ -104,11 +111,16 @@ public final class Verifier {
                         failure -> findings.error(task.reference(root), Failure.unavailable(failure.getMessage())));
                 whole &= lost.isEmpty();
             }
-            new History(ledger.database()).forEachConsumed(task.key(), event -> {
-                Checksum landed = requireNonNull(event.checksum());
-                add(new Expected(
-                        event.source(), null, null, requireNonNull(event.reference()), landed, landed.length()));
-            });
+            if (!SyncSettings.isMirror(task.settings())) {
+                ledger.forEach(task.key(), true, id -> !seenRows.contains(id), this::expectArchived);
+            }
+            detached.forEach(copy -> add(new Expected(
+                    copy.source(),
+                    null,
+                    null,
+                    copy.reference(),
+                    copy.checksum(),
+                    copy.checksum().length())));
             compare();
             if (whole) {
                 extras.find(target, control);
@@ -116,10 +128,24 @@ public final class Verifier {
         }
     }
 
+    private void expectArchived(Row row) {
+        Row.Claim claim = row.claim();
+        if (claim != null && claim.landed() != null) {
+            add(new Expected(
+                    row.source(),
+                    null,
+                    row,
+                    claim.reference(),
+                    claim.landed(),
+                    claim.landed().length()));
+        }
+    }
+
     private void expect(Entry entry) {
         control.checkpoint();
         findings.count(Count.SEEN);
         Row row = ledger.find(task.key(), entry.location()).orElse(null);
+        ledger.idOf(task.key(), entry.location()).ifPresent(seenRows::add);
         Row.Claim claim = row == null || row.status() == Row.Status.DROPPED ? null : row.claim();
         Optional<String> reference;
         try {
@@ -140,7 +166,7 @@ public final class Verifier {
             findings.count(Count.SKIPPED);
             return;
         }
-        boolean current = row != null && row.isLandedAs(entry);
+        boolean current = row != null && row.isLandedAs(entry) && row.seen().recheck() == null;
         Checksum known = current && claim != null && !options.deep() ? claim.landed() : null;
         add(new Expected(entry.location(), entry, row, reference.get(), known, entry.size()));
     }
@@ -183,19 +209,39 @@ public final class Verifier {
     /** Returns the row that would have the file sent again, if it differs. */
     private Optional<Row> judge(Expected expected, Outcome present) {
         Checksum there = null;
+        int mode = 0;
         if (present instanceof Outcome.Landed receipt) {
             there = receipt.checksum();
+            mode = receipt.mode();
         } else if (present instanceof Outcome.Failed failed
+                && handshake.holds(expected.reference())
                 && failed.fault() != Fault.NOT_FOUND
                 && failed.fault() != Fault.INVALID) {
             throw failed.failure();
         }
-        if (there != null && there.length() == expected.size() && there.equals(checksumOf(expected))) {
-            findings.count(Count.VERIFIED);
-            return Optional.empty();
-        }
         Row row = expected.row();
         Row.Claim claim = row == null ? null : row.claim();
+        Entry entry = expected.entry();
+        if (entry == null) {
+            judgeOnlyCopy(expected, claim, there);
+            return Optional.empty();
+        }
+        if (there != null && there.length() == expected.size() && there.equals(checksumOf(expected))) {
+            int allowed = modes.of(entry);
+            if (!Attributes.isWider(mode, allowed)) {
+                findings.count(Count.VERIFIED);
+                return Optional.empty();
+            }
+            findings.differs(
+                    Count.ALTERED,
+                    expected.reference(),
+                    expected.source(),
+                    "its mode is %o, but its source allows only %o".formatted(mode, allowed));
+            return Optional.ofNullable(row)
+                    .filter(known -> claim != null)
+                    .map(known ->
+                            known.with(known.status(), requireNonNull(claim).withMode(Row.Claim.ANY_MODE)));
+        }
         boolean landed =
                 claim != null && claim.landed() != null && claim.reference().equals(expected.reference());
         findings.differs(
@@ -203,9 +249,7 @@ public final class Verifier {
                 expected.reference(),
                 expected.source(),
                 explain(expected, there, landed));
-        if (expected.entry() == null) {
-            findings.count(Count.ERRORS);
-        }
+
         if (row == null) {
             return Optional.empty();
         }
@@ -214,15 +258,38 @@ public final class Verifier {
         return Optional.of(row.with(Row.Status.PENDING, doubted).with(Row.Trouble.NONE));
     }
 
+    /** A request whose answer never came may have landed other content that the source once had. */
+    private void judgeOnlyCopy(Expected expected, Row.@Nullable Claim claim, @Nullable Checksum there) {
+        if (there != null
+                && (there.equals(expected.known())
+                        || (claim != null && claim.sent().contains(there)))) {
+            findings.count(Count.VERIFIED);
+        } else if (options.forget()
+                && (expected.row() == null
+                        || task.store()
+                                .stat(expected.source())
+                                .filter(Entry::isFile)
+                                .isEmpty())) {
+            Optional.ofNullable(expected.row())
+                    .ifPresentOrElse(ledger::forget, () -> detached.remove(expected.reference()));
+            findings.count(Count.FORGOTTEN);
+        } else {
+            findings.differs(
+                    there == null ? Count.MISSING : Count.ALTERED,
+                    expected.reference(),
+                    expected.source(),
+                    "it landed and its source was then removed, so it cannot be sent again. Try restore or, if it is meant to be gone, verify --forget");
+            findings.count(Count.ERRORS);
+        }
+    }
+
     private Checksum checksumOf(Expected expected) {
         return expected.known() != null ? expected.known() : task.store().readBack(expected.source());
     }
 
     private String explain(Expected expected, @Nullable Checksum there, boolean landed) {
         Row row = expected.row();
-        if (expected.entry() == null) {
-            return "it landed and its source was then removed, so it cannot be sent again";
-        }
+
         if (row != null && row.status() == Row.Status.FAILED) {
             return row.trouble().reason();
         }

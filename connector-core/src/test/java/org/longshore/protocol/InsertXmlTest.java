@@ -127,7 +127,15 @@ class InsertXmlTest {
     void aSyncCanSendAnyName() {
         Document document =
                 new Document(" a\u0001\t\r\n<&\"\uFFFF\uDB80\uDC01 ", List.of(new Field("F", "\t\n\u0002")));
-        Insert.Terms terms = new Insert.Terms(Set.of(Checksum.EMPTY), true, false, 0640, Instant.EPOCH);
+        Insert.Terms terms = new Insert.Terms(
+                Set.of(Checksum.EMPTY),
+                true,
+                false,
+                0640,
+                Instant.EPOCH,
+                false,
+                new Origin("0123456789abcdef", 7, Origin.Keep.TRASH),
+                document.reference());
         String sent = XmlWriter.write(new Node("InsertXML").add(Batch.document(3, document, terms)));
 
         assertThat(InsertXml.read(xml(sent)))

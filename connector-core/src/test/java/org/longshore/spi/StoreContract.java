@@ -163,16 +163,33 @@ public abstract class StoreContract {
     }
 
     @Test
-    void aFileCanBeMovedToATrashThatIsListed() throws IOException {
+    void aFileCanBeMovedAsideAndRemovedWithItsFolder() throws IOException {
         Location file = root.child("file");
         put(file, "regretted");
-        Location inTrash = store.trashFor(file).resolve(UUID.randomUUID() + "/file");
+        Location trash = root.child(Location.RESERVED_PREFIX + "trash");
+        Location inTrash = trash.resolve("bin/file");
 
         store.moveAside(file, inTrash);
 
         assertThat(store.stat(file)).isEmpty();
         assertThat(read(inTrash, 0)).isEqualTo("regretted");
-        assertThat(store.trashes()).contains(store.trashFor(file));
+        put(file, "new");
+        assertFails(Fault.CONFLICT, "file", () -> store.moveAside(inTrash, file));
+
+        store.removeTree(trash);
+
+        assertThat(names(root)).containsExactly("file");
+    }
+
+    @Test
+    void aFileCanBePublishedInAnotherFolder() throws IOException {
+        Location kept = root.resolve(Location.RESERVED_PREFIX + "versions/bin/file");
+        store.createFolder(kept.parent(), 0700);
+
+        stage(root.child("file"), "old".getBytes(UTF_8), attributes(0644, List.of(), false))
+                .publish(kept, false);
+
+        assertThat(read(kept, 0)).isEqualTo("old");
     }
 
     private Attributes attributes(int mode, List<Field> fields, boolean durable) {

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -64,12 +65,17 @@ class FormatOneTest {
                         row(
                                 "landed",
                                 Row.Status.LANDED,
-                                new Row.Claim(LANDING + "landed", "digest", FIRST, Set.of(FIRST)),
+                                new Row.Claim(LANDING + "landed", "digest", FIRST, Set.of(FIRST), Row.Claim.ANY_MODE),
                                 Row.Trouble.NONE),
                         row(
                                 "pending",
                                 Row.Status.PENDING,
-                                new Row.Claim(LANDING + "pending", "digest", FIRST, Set.of(FIRST, SECOND)),
+                                new Row.Claim(
+                                        LANDING + "pending",
+                                        "digest",
+                                        FIRST,
+                                        Set.of(FIRST, SECOND),
+                                        Row.Claim.ANY_MODE),
                                 Row.Trouble.NONE));
     }
 
@@ -136,6 +142,25 @@ class FormatOneTest {
     }
 
     @Test
+    void whatHasLandedCanBeRestored() {
+        List<Landings.Landing> landings = new ArrayList<>();
+        new Landings(state.database(), "DOCS").forEachLast(new Location("/srv/docs"), null, landings::add);
+
+        assertThat(landings)
+                .containsExactly(Stream.of("landed", "pending")
+                        .map(name -> new Landings.Landing(
+                                new Location("/srv/docs/" + name),
+                                TIME,
+                                Landings.Kind.LANDED,
+                                LANDING + name,
+                                FIRST,
+                                0600,
+                                TIME,
+                                null))
+                        .toArray(Landings.Landing[]::new));
+    }
+
+    @Test
     void aNewerFormatIsRefused() {
         state.database().update("PRAGMA user_version = 1000");
         state.close();
@@ -145,6 +170,11 @@ class FormatOneTest {
 
     private static Row row(String name, Row.Status status, Row.Claim claim, Row.Trouble trouble) {
         return new Row(
-                "DOCS", new Location("/srv/docs/" + name), status, new Row.Seen("version-1", 9, TIME), claim, trouble);
+                "DOCS",
+                new Location("/srv/docs/" + name),
+                status,
+                new Row.Seen("version-1", 9, TIME, 0, null),
+                claim,
+                trouble);
     }
 }

@@ -65,7 +65,12 @@ final class DiskStaged implements Staged {
             if (replace) {
                 Files.move(path, LocalFiles.path(target), StandardCopyOption.ATOMIC_MOVE);
             } else {
-                Files.move(path, LocalFiles.path(target));
+                Path to = LocalFiles.path(target);
+                if (folder.equals(to.getParent())) {
+                    Files.move(path, to);
+                } else {
+                    LocalFiles.rename(path, to);
+                }
             }
         } catch (IOException e) {
             throw Failure.of("publish " + target.path(), e);
@@ -78,7 +83,7 @@ final class DiskStaged implements Staged {
     // Any of the folders above it may be new, too.
     private void forceFolders(Location target) {
         try {
-            for (Path at = folder; at != null && Files.isWritable(at); at = at.getParent()) {
+            for (Path at = LocalFiles.path(target.parent()); at != null && Files.isWritable(at); at = at.getParent()) {
                 LocalFiles.force(at);
             }
         } catch (IOException e) {

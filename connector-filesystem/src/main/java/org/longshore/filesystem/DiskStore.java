@@ -144,10 +144,28 @@ record DiskStore(Namespace namespace, boolean isWritable) implements Store {
     }
 
     @Override
+    public void narrow(Entry file, int mode) {
+        try {
+            LocalFiles.narrow(path(file.location()), mode);
+        } catch (IOException e) {
+            throw Failure.of("change the mode of " + file.location().path(), e);
+        }
+    }
+
+    @Override
+    public void createFolder(Location folder, int mode) {
+        try {
+            Files.createDirectories(path(folder), LocalFiles.withMode(mode));
+        } catch (IOException e) {
+            throw Failure.of("create " + folder.path(), e);
+        }
+    }
+
+    @Override
     public void moveAside(Location file, Location to) {
         try {
             Files.createDirectories(path(to.parent()), LocalFiles.withMode(0700));
-            Files.move(path(file), path(to));
+            LocalFiles.rename(path(file), path(to));
         } catch (IOException e) {
             throw Failure.of("move " + file.path() + " to " + to.path(), e);
         }

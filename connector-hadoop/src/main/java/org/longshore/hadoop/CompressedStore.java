@@ -48,7 +48,8 @@ final class CompressedStore extends ForwardingStore {
                     file.modified(),
                     file.accessed(),
                     file.changed(),
-                    file.version());
+                    file.version(),
+                    file.inode());
         }
     }
 
@@ -212,6 +213,11 @@ final class CompressedStore extends ForwardingStore {
     public void update(Location file, Metadata metadata) {
         requireUnmarked(metadata);
         store.update(storedAt(file), metadata);
+    }
+
+    @Override
+    public void narrow(Entry file, int mode) {
+        find(file.location()).ifPresent(stored -> store.narrow(stored.file(), mode));
     }
 
     @Override

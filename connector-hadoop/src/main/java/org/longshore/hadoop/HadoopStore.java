@@ -7,8 +7,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -38,14 +36,12 @@ import org.longshore.spi.Store;
 
 /** The store on Hadoop's {@code FileSystem}. */
 final class HadoopStore implements Store {
-    private static final String TRASH = "longshore";
 
     private final Namespace namespace;
     private final boolean writable;
     private final Cluster cluster;
     private final ClusterProbes probes;
     private final List<Store> sources = new ArrayList<>();
-    private final Set<Location> usedTrashes = ConcurrentHashMap.newKeySet();
 
     HadoopStore(Settings task, Credentials credentials) {
         this(
@@ -136,8 +132,8 @@ final class HadoopStore implements Store {
                 status.isFile() ? Entry.Kind.FILE : status.isDirectory() ? Entry.Kind.FOLDER : Entry.Kind.OTHER;
         Instant modified = Instant.ofEpochMilli(status.getModificationTime());
         // HDFS cannot edit in place, so other content means another length or another inode.
-        String version = status.getLen() + " " + status.getModificationTime() + " "
-                + (status instanceof HdfsFileStatus hdfs ? hdfs.getFileId() : 0);
+        long fileId = status instanceof HdfsFileStatus hdfs ? hdfs.getFileId() : 0;
+        String version = status.getLen() + " " + status.getModificationTime() + " " + fileId;
         return new Entry(
                 location,
                 kind,
@@ -147,12 +143,28 @@ final class HadoopStore implements Store {
                 modified,
                 Instant.ofEpochMilli(status.getAccessTime()),
                 modified,
-                version);
+                version,
+                fileId <= 0 ? null : new Entry.Inode(0, fileId, 1));
     }
 
     @Override
     public boolean isBeingWritten(Location file) {
         return call("read", file, fs -> fs instanceof DistributedFileSystem hdfs && !hdfs.isFileClosed(path(file)));
+    }
+
+    @Override
+    public boolean knowsEveryWriter() {
+        return isNative();
+    }
+
+    @Override
+    public boolean canSync() {
+        return isNative();
+    }
+
+    // WebHDFS can neither ask whether a file is closed nor sync one.
+    private boolean isNative() {
+        return namespace.origin().startsWith("hdfs:");
     }
 
     @Override
@@ -205,6 +217,24 @@ final class HadoopStore implements Store {
     }
 
     @Override
+    public void narrow(Entry file, int mode) {
+        call("change the mode of", file.location(), fs -> {
+            fs.setPermission(path(file.location()), new FsPermission((short) (file.mode() & mode)));
+            return true;
+        });
+    }
+
+    @Override
+    public void createFolder(Location folder, int mode) {
+        call("create", folder, fs -> fs.mkdirs(path(folder), new FsPermission((short) mode)));
+    }
+
+    @Override
+    public void removeTree(Location folder) {
+        call("remove", folder, fs -> fs.delete(path(folder), true));
+    }
+
+    @Override
     public void moveAside(Location file, Location to) {
         cluster.call("move " + namespace.reference(file) + " to " + to.path(), fs -> {
             fs.mkdirs(path(to.parent()), new FsPermission((short) 0700));
@@ -236,22 +266,6 @@ final class HadoopStore implements Store {
     }
 
     @Override
-    public Location trashFor(Location file) {
-        Location trash = ours(call("find the trash for", file, fs -> fs.getTrashRoot(path(file))));
-        usedTrashes.add(trash);
-        return trash;
-    }
-
-    /** Each encryption zone has a trash of its own, and only a superuser can list the zones. */
-    @Override
-    public List<Location> trashes() {
-        trashFor(namespace.roots().get(0).child("any"));
-        cluster.call("list the trash", fs -> fs.getTrashRoots(false))
-                .forEach(trash -> usedTrashes.add(ours(trash.getPath())));
-        return List.copyOf(usedTrashes);
-    }
-
-    @Override
     public List<Probe> connectionProbes() {
         return Stream.concat(probes.connection().stream(), sources.stream().map(ClusterProbes::insertSource))
                 .toList();
@@ -272,11 +286,6 @@ final class HadoopStore implements Store {
     @Override
     public List<Probe> capacityProbes() {
         return probes.capacity();
-    }
-
-    // Beside Current, which the cluster's own emptier would take over.
-    private static Location ours(Path trashRoot) {
-        return Location.TOP.resolve(trashRoot.toUri().getPath()).child(TRASH);
     }
 
     @Override

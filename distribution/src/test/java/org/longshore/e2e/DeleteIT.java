@@ -36,14 +36,9 @@ class DeleteIT {
 
         assertThat(filesystem.sync().deleted()).isEqualTo(1);
         assertThat(landing.names()).containsOnly("kept");
-        String trashRoot = Shared.hdfs()
-                .client()
-                .getTrashRoot(landing.file("kept"))
-                .toUri()
-                .getPath();
-        HdfsFolder trash = Shared.hdfs().folder(trashRoot + "/longshore");
+        HdfsFolder trash = Shared.hdfs().folder("/.longshore-trash" + landing.path());
         assertThat(trash.names())
-                .filteredOn(name -> name.endsWith(landing.path() + "/regretted"))
+                .filteredOn(name -> name.endsWith("/regretted"))
                 .singleElement()
                 .satisfies(name -> assertThat(trash.bytes(name)).asString(UTF_8).isEqualTo("2"));
     }

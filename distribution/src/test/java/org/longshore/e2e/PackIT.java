@@ -115,7 +115,10 @@ class PackIT {
         assertThat(onlyContainer(feed.landing())).isEqualTo(container);
         assertThat(task.startsWith("seq") ? byFsShell(feed.landing(), container) : byTar(feed.landing(), container))
                 .isEqualTo(files);
-        assertThat(trashed(task, feed.landing())).containsOnly(entry("gone", "1"), entry("gone too", "2"));
+        assertThat(trashed(feed.landing()))
+                .hasSize(3)
+                .containsKey("changed")
+                .contains(entry("gone", "1"), entry("gone too", "2"));
         files.forEach((name, text) -> assertThat(view(task, name)).isEqualTo(text));
         feed.verify("verified=" + files.size());
         Feed.assertCounts(feed.fetch("Verify", "Deep=true"), "verified=" + files.size());
@@ -404,10 +407,9 @@ class PackIT {
         return texts;
     }
 
-    private static Map<String, String> trashed(String task, HdfsFolder landing) throws IOException {
+    private static Map<String, String> trashed(HdfsFolder landing) throws IOException {
         var client = Shared.hdfs().client();
-        HdfsFolder trash = Shared.hdfs()
-                .folder(client.getTrashRoot(landing.file("any")).toUri().getPath() + "/longshore/" + task);
+        HdfsFolder trash = Shared.hdfs().folder(landing.path() + "/.longshore-trash");
         Map<String, String> texts = new TreeMap<>();
         for (String container : Containers.in(trash)) {
             Containers.members(client, trash.file(container))

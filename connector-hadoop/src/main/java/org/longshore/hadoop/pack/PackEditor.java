@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.longshore.config.Settings;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Drafts;
@@ -101,7 +100,7 @@ record PackEditor(Store store, Catalog catalog, Settings settings) implements Pa
                 partlyDone = true;
             }
             for (Map.Entry<Pack, Map<String, Optional<Member>>> edit : edits.entrySet()) {
-                rewrite(edit.getKey(), edit.getValue(), change.trash(), drafts);
+                rewrite(edit.getKey(), edit.getValue(), change.kept(), drafts);
                 partlyDone = true;
             }
             return containers;
@@ -144,25 +143,31 @@ record PackEditor(Store store, Catalog catalog, Settings settings) implements Pa
             for (int i = 0; i < lines.size(); i++) {
                 writer.add(lines.get(i), members.get(i).bytes().get());
             }
-            writer.publish(false);
+            writer.publish(container, false);
         }
         return container;
     }
 
     /** An edit with no member is a removal. */
-    private void rewrite(Pack pack, Map<String, Optional<Member>> edits, @Nullable Location trash, Drafts drafts)
+    private void rewrite(Pack pack, Map<String, Optional<Member>> edits, Map<Location, Location> bins, Drafts drafts)
             throws IOException {
         Map<String, Index.Line> kept = new LinkedHashMap<>(catalog.index(pack).members());
-        Map<String, Index.Line> removed = new HashMap<>();
+        Location container = pack.container().location();
+        Map<Location, Map<String, Index.Line>> earlier = new HashMap<>();
+        for (String name : edits.keySet()) {
+            Location bin = bins.get(container.parent().child(name));
+            if (bin != null) {
+                earlier.computeIfAbsent(bin, absent -> new HashMap<>()).put(name, requireNonNull(kept.get(name)));
+            }
+        }
         edits.forEach((name, edit) -> edit.ifPresentOrElse(
                 member -> kept.put(
                         name, lineOf(member, requireNonNull(kept.get(name)).durable())),
-                () -> removed.put(name, requireNonNull(kept.remove(name)))));
-        Location container = pack.container().location();
-        if (trash != null && !removed.isEmpty()) {
-            try (PackWriter writer = writer(drafts, container, removed.values())) {
-                copy(pack, removed, Map.of(), writer);
-                writer.moveAside(trash.child(container.name()));
+                () -> kept.remove(name)));
+        for (Map.Entry<Location, Map<String, Index.Line>> bin : earlier.entrySet()) {
+            try (PackWriter writer = writer(drafts, container, bin.getValue().values())) {
+                copy(pack, bin.getValue(), Map.of(), writer);
+                writer.publish(bin.getKey().child(container.name()), false);
             }
         }
         if (kept.isEmpty()) {
@@ -172,7 +177,7 @@ record PackEditor(Store store, Catalog catalog, Settings settings) implements Pa
         }
         try (PackWriter writer = writer(drafts, container, kept.values())) {
             copy(pack, kept, edits, writer);
-            if (!writer.publish(true).equals(pack.index())) {
+            if (!writer.publish(container, true).equals(pack.index())) {
                 removeOld(pack.index());
             }
         }

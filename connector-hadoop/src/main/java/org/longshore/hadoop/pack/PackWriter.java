@@ -57,23 +57,17 @@ final class PackWriter implements AutoCloseable {
         lines.put(line.name(), line.at(offset, Checksum.of(bytes)));
     }
 
-    /** Returns where the index is. */
-    Location publish(boolean replace) throws IOException {
+    /** Returns where the index is. Earlier versions of members go to another folder than their own. */
+    Location publish(Location to, boolean replace) throws IOException {
         seal();
-        Location index = Pack.indexOf(container, counted.checksum());
+        Location index = Pack.indexOf(to, counted.checksum());
         try (Drafts.Draft indexDraft = drafts.start(container.parent(), attributes)) {
             new Index(lines).write(new BufferedOutputStream(indexDraft, BUFFER));
             indexDraft.seal();
             indexDraft.publish(index, true);
         }
-        draft.publish(container, replace);
+        draft.publish(to, replace);
         return index;
-    }
-
-    /** For the trash, where a container needs no index. */
-    void moveAside(Location to) throws IOException {
-        seal();
-        draft.moveAside(to);
     }
 
     private void seal() throws IOException {

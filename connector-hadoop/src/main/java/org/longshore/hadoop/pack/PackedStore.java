@@ -169,6 +169,12 @@ public final class PackedStore extends ForwardingStore {
     }
 
     @Override
+    public void narrow(Entry file, int mode) {
+        alone(file.location());
+        store.narrow(file, mode);
+    }
+
+    @Override
     public void moveAside(Location file, Location to) {
         store.moveAside(alone(file), to);
     }

@@ -47,17 +47,27 @@ public record ReadBack(long identical, List<String> differences) {
         }
     }
 
-    /** Every file in an HDFS folder, hidden or not, by its path below that folder. */
+    /** Every file in an HDFS folder, hidden or not, by its path below that folder. Versions and the trash are left out. */
     public static Map<String, FileStatus> filesUnder(FileSystem hdfs, String folder) throws IOException {
         Map<String, FileStatus> files = new TreeMap<>();
         var root = new org.apache.hadoop.fs.Path(folder);
         if (hdfs.exists(root)) {
-            for (var listing = hdfs.listFiles(root, true); listing.hasNext(); ) {
-                FileStatus file = listing.next();
-                files.put(file.getPath().toUri().getPath().substring(folder.length() + 1), file);
-            }
+            collect(hdfs, root, folder, files);
         }
         return files;
+    }
+
+    private static void collect(
+            FileSystem hdfs, org.apache.hadoop.fs.Path folder, String top, Map<String, FileStatus> files)
+            throws IOException {
+        for (var listing = hdfs.listStatusIterator(folder); listing.hasNext(); ) {
+            FileStatus entry = listing.next();
+            if (entry.isFile()) {
+                files.put(entry.getPath().toUri().getPath().substring(top.length() + 1), entry);
+            } else if (!entry.getPath().getName().matches("\\.longshore-(versions|trash|ledger|removed).*")) {
+                collect(hdfs, entry.getPath(), top, files);
+            }
+        }
     }
 
     public String describeDifferences() {

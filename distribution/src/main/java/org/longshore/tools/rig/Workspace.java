@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.locks.LockSupport;
@@ -25,6 +26,8 @@ public final class Workspace implements AutoCloseable {
             Workspace workspace =
                     new Workspace(Files.createTempDirectory("longshore-").toRealPath());
             Runtime.getRuntime().addShutdownHook(workspace.onShutdown);
+            // Files below a folder that others cannot enter would all land as private.
+            Files.setPosixFilePermissions(workspace.folder, PosixFilePermissions.fromString("rwx--x--x"));
             return workspace;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -45,6 +45,7 @@ public final class Feeds implements AutoCloseable {
                 SettleTime=50ms
                 [Ingestion]
                 EnableIngestion=True
+                IngestEnableDeletes=True
                 %s
                 [FetchTasks]
                 %s%s""".formatted(proxy.setting(), tasks, sections)).serve();

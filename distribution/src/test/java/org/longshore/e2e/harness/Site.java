@@ -87,6 +87,7 @@ public final class Site implements AutoCloseable {
                 this, "filesystem", """
                 [Ingestion]
                 EnableIngestion=True
+                IngestEnableDeletes=True
                 IngesterType=Connector
                 IngestHost=localhost
                 IngestPort=%s

@@ -1,0 +1,179 @@
+package org.longshore.action;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.longshore.config.Type;
+import org.longshore.keep.Area;
+import org.longshore.keep.Areas;
+import org.longshore.keep.Holdings;
+import org.longshore.keep.StoredHoldings;
+import org.longshore.protocol.Holding;
+import org.longshore.protocol.Node;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Task;
+import org.longshore.state.State;
+import org.longshore.sync.RemoteHoldings;
+
+/** The actions by which a sender reaches what its target has kept. */
+final class KeptActions {
+    private static final Type<Instant> MILLIS =
+            Type.number(Long.MIN_VALUE, Long.MAX_VALUE).map(Instant::ofEpochMilli);
+
+    private KeptActions() {}
+
+    private static StoredHoldings holdings(Setup setup, Call call) {
+        String reference = call.exactly(Parameter.REFERENCE);
+        Task task = setup.taskFor(call.text(Parameter.CONFIG_SECTION), reference, true);
+        task.confine(reference);
+        return new StoredHoldings(task);
+    }
+
+    record Versions(Setup setup) implements Action {
+        private static final Parameter<Boolean> SNAPSHOT = Parameter.flag(
+                "Snapshot",
+                false,
+                "List one content for each file below Reference, in place of all earlier ones of one file.");
+        private static final Parameter<Instant> AT = new Parameter<>(
+                "At",
+                MILLIS,
+                "",
+                "With Snapshot: the time, in milliseconds since 1970. By default, the last content of each file.");
+
+        @Override
+        public Spec spec() {
+            return Spec.of(
+                    "Versions",
+                    Spec.Role.ADMIN,
+                    "Streams a line for each earlier content of a file, in the form of List.",
+                    Parameter.REFERENCE,
+                    SNAPSHOT,
+                    AT,
+                    Parameter.CONFIG_SECTION);
+        }
+
+        @Override
+        public Reply run(Call call) {
+            Holdings holdings = holdings(setup, call);
+            String reference = call.exactly(Parameter.REFERENCE);
+            Instant at = call.find(AT).orElse(null);
+            if (call.get(SNAPSHOT)) {
+                return Lines.of((files, problems) ->
+                        holdings.asOf(reference, at, held -> files.accept(held.toText()), problems));
+            }
+            List<Holding> earlier = holdings.earlier(reference);
+            return Lines.of((files, problems) -> earlier.forEach(held -> files.accept(held.toText())));
+        }
+    }
+
+    record Retrieve(Setup setup) implements Action {
+        private static final Parameter<String> CHECKSUM =
+                Parameter.text("Checksum", "The CRC32C and length of the content, such as 1a2b3c4d:4096.");
+        private static final Parameter<Instant> LANDED = new Parameter<>(
+                "Landed",
+                MILLIS,
+                "0",
+                "About when it landed, in milliseconds since 1970. It only speeds up the search.");
+
+        @Override
+        public Spec spec() {
+            return Spec.of(
+                    "Retrieve",
+                    Spec.Role.ADMIN,
+                    "Gives one content of a file, from its copy, its versions or the trash.",
+                    Parameter.REFERENCE,
+                    CHECKSUM,
+                    LANDED,
+                    Parameter.CONFIG_SECTION);
+        }
+
+        @Override
+        public Reply run(Call call) {
+            String reference = call.exactly(Parameter.REFERENCE);
+            Checksum checksum = Checksum.parse(call.get(CHECKSUM));
+            try {
+                return new Reply.Raw(
+                        200,
+                        Map.of(
+                                "Content-Type",
+                                "application/octet-stream",
+                                "Content-Disposition",
+                                "attachment",
+                                "Content-Length",
+                                Long.toString(checksum.length())),
+                        holdings(setup, call).open(reference, checksum, call.get(LANDED)));
+            } catch (IOException e) {
+                throw Failure.of("read " + reference, e);
+            }
+        }
+    }
+
+    record Expire(Setup setup, Areas areas) implements Action {
+        private static final Parameter<Duration> RETENTION =
+                new Parameter<>("Retention", Type.DURATION, "", "The sender's VersionRetention.");
+
+        @Override
+        public Spec spec() {
+            return Spec.of(
+                    "Expire",
+                    Spec.Role.ADMIN,
+                    "For a sync: removes the earlier versions that it made longer ago than Retention.",
+                    Parameter.SENDER,
+                    RETENTION,
+                    Parameter.CONFIG_SECTION);
+        }
+
+        @Override
+        public Reply run(Call call) {
+            writable(setup, call)
+                    .forEach(task ->
+                            areas.expire(task, Area.Kind.VERSIONS, call.get(Parameter.SENDER), call.get(RETENTION)));
+            return new Reply.Data(Node.data());
+        }
+    }
+
+    private static Stream<Task> writable(Setup setup, Call call) {
+        return TaskChoice.namedOrAll(setup, call).stream()
+                .filter(task -> task.store().isWritable());
+    }
+
+    /** It is no part of Overview, because it walks the versions and a console asks every few seconds. */
+    record Kept(Setup setup, State state, Areas areas) implements Action {
+        @Override
+        public Spec spec() {
+            return Spec.of(
+                    "Kept",
+                    Spec.Role.ADMIN,
+                    "Gives the size of each task's earlier versions and trash. A sending task asks its target.",
+                    Parameter.SENDER,
+                    Parameter.CONFIG_SECTION);
+        }
+
+        @Override
+        public Reply run(Call call) {
+            String sender = call.text(Parameter.SENDER);
+            Node data = Node.data();
+            for (Task task : TaskChoice.namedOrAll(setup, call)) {
+                Node node = new Node("task").with("name", task.name());
+                try {
+                    if (sender.isEmpty() && Setup.sends(task)) {
+                        RemoteHoldings.sizes(task, state).forEach(node::with);
+                    } else if (task.store().isWritable()) {
+                        for (Area.Kind kind : Area.Kind.values()) {
+                            Areas.Size size = areas.size(task, kind, sender);
+                            node.with(kind.label() + "files", size.files()).with(kind.label() + "bytes", size.bytes());
+                        }
+                    }
+                } catch (Failure failure) {
+                    node.with("keptunknown", failure.getMessage());
+                }
+                data.add(node);
+            }
+            return new Reply.Data(data);
+        }
+    }
+}

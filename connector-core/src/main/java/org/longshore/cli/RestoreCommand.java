@@ -1,0 +1,198 @@
+package org.longshore.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.longshore.action.ServiceSettings;
+import org.longshore.action.Setup;
+import org.longshore.config.Times;
+import org.longshore.keep.Holdings;
+import org.longshore.keep.StoredHoldings;
+import org.longshore.lua.LuaSettings;
+import org.longshore.restore.Restore;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
+import org.longshore.spi.Location;
+import org.longshore.spi.Namespace;
+import org.longshore.spi.Task;
+import org.longshore.state.Landings;
+import org.longshore.state.State;
+import org.longshore.sync.RemoteHoldings;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "restore",
+        description = "Writes a file or folder that has landed back to disk, checked. It overwrites nothing.",
+        footer = {
+            Main.EXAMPLE + " /srv/docs/q1.csv --to restored",
+            Main.EXAMPLE + " /srv/docs --to restored --at '2024-01-31 08:00'"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class RestoreCommand extends ConfigCommand {
+    @Parameters(
+            index = "1",
+            paramLabel = "PATH",
+            description = "A source file or folder, or its reference at the target.")
+    private String path = "";
+
+    @Option(
+            names = "--to",
+            required = true,
+            paramLabel = "DIR",
+            description = "Gets a file as DIR/NAME, or a folder's files by their paths below it.")
+    private Path to;
+
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description =
+                    "A date as in the config, such as '2024-01-31 08:00' (UTC) or -2d. By default, the last content that landed.")
+    private String time = "";
+
+    @Option(
+            names = {"-t", "--task"},
+            paramLabel = "TASK",
+            description = "By default, the task that knows the path.")
+    private String taskName = "";
+
+    @Override
+    Exit run(Setup setup) {
+        Instant at = time.isBlank() ? null : date();
+        if (Files.exists(to) && !Files.isDirectory(to)) {
+            throw Failure.invalid(to + " is not a folder; give --to a folder, or a name that is free");
+        }
+        List<Task> tasks = taskName.isEmpty() ? setup.tasks() : List.of(setup.task(taskName));
+        String reference = referenceOf(setup, path);
+        Restore.Result result = byLedger(setup, tasks, reference, at).orElseGet(() -> byTarget(tasks, reference, at));
+        return report(result, at);
+    }
+
+    private Instant date() {
+        try {
+            return Times.date(time.strip(), Instant.now());
+        } catch (IllegalArgumentException e) {
+            throw Failure.invalid("--at " + time + ": " + e.getMessage());
+        }
+    }
+
+    private Optional<Restore.Result> byLedger(Setup setup, List<Task> tasks, String reference, @Nullable Instant at) {
+        List<Task> senders = tasks.stream().filter(Setup::sends).toList();
+        if (senders.isEmpty()) {
+            return Optional.empty();
+        }
+        try (State state = stateOf(setup)) {
+            for (Task task : senders) {
+                Landings landings = new Landings(state.database(), task.key());
+                Optional<Location> source = sourceIn(task, reference).filter(landings::knows);
+                if (source.isPresent()) {
+                    try (RemoteHoldings holdings = new RemoteHoldings(task);
+                            Restore restore = restore(holdings, at)) {
+                        return Optional.of(restore.ofSource(landings, source.get()));
+                    }
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The ledger may know files of a root that has left the config, and a folder above a root holds that root's. */
+    private static Optional<Location> sourceIn(Task task, String reference) {
+        Namespace everywhere = new Namespace(
+                task.namespace().origin(),
+                List.of(Location.TOP),
+                task.namespace().escapesColons());
+        return Stream.of(task.namespace(), everywhere)
+                .filter(names -> names.holds(reference))
+                .findFirst()
+                .map(names -> names.locate(reference));
+    }
+
+    /** It takes no lock if it can help it, so that it neither waits for a sync nor keeps one from starting. */
+    private static State stateOf(Setup setup) {
+        Path folder = ServiceSettings.stateFolder(setup.config());
+        try {
+            return State.openToRead(folder);
+        } catch (Failure notCreatedOrMigratedYet) {
+            return State.openSoon(folder).orElseThrow(() -> notCreatedOrMigratedYet);
+        }
+    }
+
+    private Restore.Result byTarget(List<Task> tasks, String reference, @Nullable Instant at) {
+        Optional<Task> own = tasks.stream()
+                .filter(task -> !Setup.sends(task) && task.namespace().holds(reference))
+                .findFirst();
+        if (own.isPresent()) {
+            return ofTarget(
+                    new StoredHoldings(own.get()), own.get().reference(own.get().confine(reference)), at);
+        }
+        Task sender = tasks.stream()
+                .filter(Setup::sends)
+                .max(Comparator.comparing((Task task) -> task.namespace().holds(reference))
+                        .thenComparing(task -> targetUri(task)
+                                .filter(uri -> Location.holds(uri, reference))
+                                .isPresent()))
+                .orElseThrow(() -> outside(tasks, reference));
+        try (RemoteHoldings holdings = new RemoteHoldings(sender)) {
+            // With no ledger, a source is looked for where it lands unless a script has other ideas.
+            String atTarget = !sender.namespace().holds(reference)
+                    ? reference
+                    : targetUri(sender)
+                            .map(uri -> uri + "/"
+                                    + sender.namespace()
+                                            .below(sender.namespace().locate(reference)))
+                            .orElse(reference);
+            return ofTarget(holdings, holdings.resolve(atTarget), at);
+        } catch (Failure failure) {
+            throw failure.fault() == Fault.DENIED
+                    ? failure.after("the ledger has no record of " + reference + ", and ")
+                    : failure;
+        }
+    }
+
+    private static Optional<String> targetUri(Task task) {
+        return task.settings().find(LuaSettings.TARGET_URI);
+    }
+
+    private static Failure outside(List<Task> tasks, String reference) {
+        return Failure.invalid(reference + " is outside every root; use a path under "
+                + tasks.stream().map(task -> task.namespace().describe()).collect(Collectors.joining(" or ")));
+    }
+
+    private Restore.Result ofTarget(Holdings holdings, String reference, @Nullable Instant at) {
+        try (Restore restore = restore(holdings, at)) {
+            return restore.ofTarget(reference);
+        }
+    }
+
+    private Restore restore(Holdings holdings, @Nullable Instant at) {
+        return new Restore(holdings, to, at, problem -> Terminal.complain("failed: " + problem));
+    }
+
+    private Exit report(Restore.Result result, @Nullable Instant at) {
+        if (result.restored() + result.present() + result.errors() == 0) {
+            Terminal.complain(
+                    "error: nothing is held of " + path + (at == null ? "" : " as of " + Times.FOR_PEOPLE.format(at))
+                            + "; the why command lists a file's versions");
+            return Exit.FAILURES;
+        }
+        Terminal.say(result.restored() + " restored to " + to + " (" + ProgressLine.size(result.bytes()) + "), "
+                + result.errors() + " errors"
+                + (result.present() > 0 ? "; " + result.present() + " already there" : "")
+                + (result.expired() > 0
+                        ? "; " + result.expired() + " deleted earlier and no longer in the trash"
+                        : ""));
+        if (result.unavailable()) {
+            Terminal.complain("error: the target does not answer, so the restore has stopped; run it again to go on");
+            return Exit.UNAVAILABLE;
+        }
+        return result.errors() > 0 ? Exit.FAILURES : Exit.DONE;
+    }
+}

@@ -1,0 +1,44 @@
+package org.longshore.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.time.Instant;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.Location;
+
+/** A landing as the target remembers it, with enough of its source to make a ledger's row again. */
+public record PastReceipt(
+        Instant time,
+        Location source,
+        String reference,
+        Checksum checksum,
+        int mode,
+        Instant modified,
+        boolean consumed) {
+    /** One line, whatever the names hold. */
+    public String toText() {
+        return String.join(
+                " ",
+                Long.toString(time.toEpochMilli()),
+                URLEncoder.encode(source.path(), UTF_8),
+                URLEncoder.encode(reference, UTF_8),
+                checksum.toString(),
+                Integer.toString(mode),
+                Long.toString(modified.toEpochMilli()),
+                Boolean.toString(consumed));
+    }
+
+    public static PastReceipt parse(String text) {
+        String[] parts = text.split(" ", -1);
+        return new PastReceipt(
+                Instant.ofEpochMilli(Long.parseLong(parts[0])),
+                Location.TOP.resolve(URLDecoder.decode(parts[1], UTF_8)),
+                URLDecoder.decode(parts[2], UTF_8),
+                Checksum.parse(parts[3]),
+                Integer.parseInt(parts[4]),
+                Instant.ofEpochMilli(Long.parseLong(parts[5])),
+                Boolean.parseBoolean(parts[6]));
+    }
+}

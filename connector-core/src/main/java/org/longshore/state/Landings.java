@@ -1,0 +1,132 @@
+package org.longshore.state;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.Location;
+
+/** Which content each source had at the target, from when. It never expires, because restore goes by it. */
+public record Landings(Database database, String task) {
+    private static final String COLUMNS = "source, time, kind, reference, checksum, mode, modified, renamed_to";
+
+    // A clock that is set back must not change the order of one file's rows.
+    private static final String NEXT_TIME =
+            "max(?3, coalesce((SELECT max(time) + 1 FROM landing WHERE task = ?1 AND source = ?2), 0))";
+
+    public enum Kind {
+        LANDED,
+        /** From this time the content, which is that of the row before, was no longer current. */
+        DELETED,
+        /** The same, because it has landed under another name. */
+        RENAMED
+    }
+
+    public record Landing(
+            Location source,
+            Instant time,
+            Kind kind,
+            String reference,
+            Checksum checksum,
+            int mode,
+            Instant modified,
+            @Nullable Location renamedTo) {}
+
+    public void landed(Location source, Instant time, String reference, Checksum checksum, int mode, Instant modified) {
+        database.update(
+                "INSERT INTO landing VALUES (?1, ?2, " + NEXT_TIME + ", 'LANDED', ?4, ?5, ?6, ?7, NULL)",
+                task,
+                source.path(),
+                time,
+                reference,
+                checksum.toString(),
+                mode,
+                modified);
+    }
+
+    /** The source's copy has been deleted or, if a new name is given, has moved. */
+    public void ended(Location source, Instant time, @Nullable Location renamedTo) {
+        database.update(
+                "INSERT INTO landing SELECT task, source, " + NEXT_TIME
+                        + ", ?4, reference, checksum, mode, modified, ?5"
+                        + " FROM landing WHERE task = ?1 AND source = ?2 ORDER BY time DESC LIMIT 1",
+                task,
+                source.path(),
+                time,
+                (renamedTo == null ? Kind.DELETED : Kind.RENAMED).name(),
+                renamedTo == null ? null : renamedTo.path());
+    }
+
+    public void narrow(Location source, int mode) {
+        database.update("UPDATE landing SET mode = mode & ? WHERE task = ? AND source = ?", mode, task, source.path());
+    }
+
+    public boolean knows(Location location) {
+        return database.number(
+                        "SELECT EXISTS (SELECT 1 FROM landing WHERE " + Ledger.AT_OR_BELOW + ")",
+                        task,
+                        Ledger.stem(location))
+                > 0;
+    }
+
+    /** The source's last row at or before a time, or of all. */
+    public Optional<Landing> last(Location source, @Nullable Instant at) {
+        return database.first(
+                "SELECT " + COLUMNS
+                        + " FROM landing WHERE task = ? AND source = ? AND time <= ? ORDER BY time DESC LIMIT 1",
+                Landings::read,
+                task,
+                source.path(),
+                millis(at));
+    }
+
+    /** Visits the same for each source at or below the location, in order of path. */
+    public void forEachLast(Location location, @Nullable Instant at, Consumer<Landing> action) {
+        // With max(), SQLite takes the other columns from the row that has it.
+        Pages.forEach(
+                "",
+                after -> database.query(
+                        "SELECT " + COLUMNS
+                                + ", max(time) FROM landing WHERE task = ?1 AND source >= max(?2, ?3) AND source < ?2 || '0'"
+                                + " AND source <> ?3 AND (source = ?2 OR source >= ?2 || '/') AND time <= ?4 GROUP BY source ORDER BY source LIMIT ?5",
+                        Landings::read,
+                        task,
+                        Ledger.stem(location),
+                        after,
+                        millis(at),
+                        Pages.SIZE),
+                landing -> landing.source().path(),
+                action);
+    }
+
+    /** The source's first rename at or after a time. */
+    public Optional<Landing> nextRename(Location source, Instant from) {
+        return database.first(
+                "SELECT " + COLUMNS
+                        + " FROM landing WHERE task = ? AND source = ? AND time >= ? AND kind = 'RENAMED' ORDER BY time LIMIT 1",
+                Landings::read,
+                task,
+                source.path(),
+                from);
+    }
+
+    private static long millis(@Nullable Instant at) {
+        return at == null ? Long.MAX_VALUE : at.toEpochMilli();
+    }
+
+    private static Landing read(ResultSet row) throws SQLException {
+        String renamedTo = row.getString(8);
+        return new Landing(
+                new Location(row.getString(1)),
+                Instant.ofEpochMilli(row.getLong(2)),
+                Kind.valueOf(row.getString(3)),
+                row.getString(4),
+                Checksum.parse(row.getString(5)),
+                row.getInt(6),
+                Instant.ofEpochMilli(row.getLong(7)),
+                renamedTo == null ? null : new Location(renamedTo));
+    }
+}

@@ -1,0 +1,116 @@
+package org.longshore.sync;
+
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.commons.io.function.IOConsumer;
+import org.jspecify.annotations.Nullable;
+import org.longshore.keep.Holdings;
+import org.longshore.protocol.Holding;
+import org.longshore.protocol.Node;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Task;
+import org.longshore.state.State;
+
+/** The holdings of a task's ingest target. */
+public final class RemoteHoldings implements Holdings, AutoCloseable {
+    /** For commands that have more to say than the target's part. */
+    private static final Duration SHORT_PATIENCE = Duration.ofSeconds(5);
+
+    private final RemoteTarget target;
+
+    public RemoteHoldings(Task task) {
+        target = new RemoteTarget(task.settings());
+    }
+
+    /** The figures of the target's Kept action for what this task has replaced and deleted, summed over its tasks. */
+    public static Map<String, Long> sizes(Task task, State state) {
+        try (RemoteTarget target = new RemoteTarget(task.settings())) {
+            Map<String, Long> sizes = new TreeMap<>();
+            for (Node own : target.call(
+                            Map.of("action", "Kept", "Sender", TargetStamp.senderOf(task, state)), SHORT_PATIENCE)
+                    .all("task")) {
+                if (!own.attribute("keptunknown").isEmpty()) {
+                    throw Failure.unavailable(own.attribute("keptunknown"));
+                }
+                own.attributes().forEach((name, figure) -> {
+                    if (!name.equals("name")) {
+                        sizes.merge(name, Long.valueOf(figure), Long::sum);
+                    }
+                });
+            }
+            return sizes;
+        }
+    }
+
+    /** The reference as the target spells it. */
+    public String resolve(String reference) {
+        return target.handshake().resolve(reference);
+    }
+
+    @Override
+    public List<Holding> earlier(String reference) {
+        List<Holding> earlier = new ArrayList<>();
+        target.lines(
+                Map.of("action", "Versions", "Reference", reference),
+                SHORT_PATIENCE,
+                line -> earlier.add(Holding.parse(line)),
+                problem -> {});
+        return earlier;
+    }
+
+    @Override
+    public void asOf(String reference, @Nullable Instant at, Consumer<Holding> files, Consumer<String> problems) {
+
+        target.lines(
+                Map.of(
+                        "action",
+                        "Versions",
+                        "Reference",
+                        reference,
+                        "Snapshot",
+                        "true",
+                        "At",
+                        at == null ? "" : Long.toString(at.toEpochMilli())),
+                target.patience().multipliedBy(10),
+                line -> files.accept(Holding.parse(line)),
+                problems);
+    }
+
+    @Override
+    public void read(String reference, Checksum checksum, Instant landed, IOConsumer<InputStream> reader) {
+        target.stream(
+                Map.of(
+                        "action",
+                        "Retrieve",
+                        "Reference",
+                        reference,
+                        "Checksum",
+                        checksum.toString(),
+                        "Landed",
+                        Long.toString(landed.toEpochMilli())),
+                target.patienceFor(checksum.length()),
+                reader);
+    }
+
+    @Override
+    public boolean isReachable() {
+        try {
+            target.handshake();
+            return true;
+        } catch (Failure failure) {
+            return false;
+        }
+    }
+
+    @Override
+    public void close() {
+        target.close();
+    }
+}

@@ -1,0 +1,20 @@
+package org.longshore.sync;
+
+import org.jspecify.annotations.Nullable;
+import org.longshore.spi.Entry;
+import org.longshore.spi.FolderModes;
+import org.longshore.spi.Task;
+
+/** The modes that a task's files land with. */
+final class SourceModes {
+    private final @Nullable FolderModes folders;
+
+    SourceModes(Task task) {
+        // A command's output waits in the state folder, whose privacy says nothing of who may read it.
+        folders = CommandSource.isUsedBy(task.settings()) ? null : FolderModes.of(task.store());
+    }
+
+    int of(Entry file) {
+        return folders == null ? file.mode() : folders.effective(file);
+    }
+}

@@ -1,0 +1,134 @@
+package org.longshore.sync;
+
+import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.longshore.config.Settings;
+import org.longshore.keep.KeepSettings;
+import org.longshore.lua.LuaSettings;
+import org.longshore.protocol.Handshake;
+import org.longshore.protocol.Origin;
+import org.longshore.protocol.Stamp;
+import org.longshore.spi.Task;
+import org.longshore.state.Database;
+import org.longshore.state.Facts;
+import org.longshore.state.State;
+
+/**
+ * Ties a task's ledger to one target as it is now. Before a run changes anything, it leaves its number at the target.
+ * The next run expects to find that number: a higher one means that the ledger is an old copy, and a lower one, or none,
+ * that the target is another, or is itself an old copy.
+ */
+final class TargetStamp {
+    enum Finding {
+        SAME,
+        OLDER_LEDGER,
+        OTHER_TARGET
+    }
+
+    /**
+     * What the ledger knows of its stamp.
+     *
+     * @param issued the last number that may have reached the target
+     * @param confirmed the target's last answer
+     * @param anchor the folder that holds the stamp; empty until there is one
+     */
+    record Known(long issued, Stamp confirmed, String anchor) {
+        static final Known NONE = new Known(0, new Stamp(0, 0), "");
+
+        /** The storage's word counts where it has a stamp, because its connector's state may be lost or shared. */
+        Finding compare(Stamp found) {
+            if (Math.max(found.stored(), found.remembered()) > issued) {
+                return Finding.OLDER_LEDGER;
+            }
+            boolean behind = confirmed.stored() > 0
+                    ? found.stored() < confirmed.stored()
+                    : found.remembered() < confirmed.remembered();
+            return behind ? Finding.OTHER_TARGET : Finding.SAME;
+        }
+
+        private String toText() {
+            return issued + " " + confirmed.stored() + " " + confirmed.remembered() + " " + anchor;
+        }
+
+        private static Known parse(String text) {
+            String[] parts = text.split(" ", 4);
+            return new Known(
+                    Long.parseLong(parts[0]), new Stamp(Long.parseLong(parts[1]), Long.parseLong(parts[2])), parts[3]);
+        }
+    }
+
+    private final Task task;
+    private final Facts facts;
+    private final RemoteTarget target;
+    private final Handshake handshake;
+    private final Known known;
+    private final Stamp found;
+    private final Origin origin;
+    private boolean advanced;
+
+    /** Asks the target, and changes nothing. */
+    TargetStamp(Task task, Database database, String sender, RemoteTarget target, Handshake handshake) {
+        this.task = task;
+        this.target = target;
+        this.handshake = handshake;
+        facts = new Facts(database);
+        known = facts.get(fact()).map(Known::parse).orElse(Known.NONE);
+        found = target.stamp(sender, usable(known.anchor()).or(this::configured).orElse(""), 0);
+        Settings settings = task.settings();
+        origin = new Origin(
+                sender,
+                1 + Math.max(known.issued(), Math.max(found.stored(), found.remembered())),
+                SyncSettings.isMirror(settings)
+                        ? Origin.Keep.TRASH
+                        : KeepSettings.keepsNoVersions(settings) ? Origin.Keep.NOTHING : Origin.Keep.VERSION);
+    }
+
+    /** The same for as long as the state lasts, and for no other task. */
+    static String senderOf(Task task, State state) {
+        return DigestUtils.sha256Hex(state.connectorId() + " " + task.key()).substring(0, 16);
+    }
+
+    Origin origin() {
+        return origin;
+    }
+
+    Finding finding() {
+        return known.compare(found);
+    }
+
+    /** The last run that this ledger knows of. */
+    long lastRun() {
+        return known.issued();
+    }
+
+    boolean isMissing() {
+        return known.anchor().isEmpty();
+    }
+
+    /** Call it before any change, with a reference that is about to change. */
+    synchronized void advance(String reference) {
+        if (!advanced) {
+            String anchor = usable(known.anchor())
+                    .or(this::configured)
+                    .or(() -> handshake.rootOf(reference))
+                    .orElseThrow();
+            facts.put(fact(), new Known(origin.run(), known.confirmed(), known.anchor()).toText());
+            facts.put(
+                    fact(),
+                    new Known(origin.run(), target.stamp(origin.sender(), anchor, origin.run()), anchor).toText());
+            advanced = true;
+        }
+    }
+
+    private Optional<String> configured() {
+        return task.settings().find(LuaSettings.TARGET_URI).flatMap(this::usable);
+    }
+
+    private Optional<String> usable(String folder) {
+        return Optional.of(folder).filter(handshake::holds).map(handshake::resolve);
+    }
+
+    private String fact() {
+        return "stamp " + task.key();
+    }
+}
