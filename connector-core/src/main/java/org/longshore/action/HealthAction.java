@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.gson.JsonObject;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,19 +16,24 @@ import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.spi.Task;
 import org.longshore.spi.Threads;
+import org.longshore.state.Database;
 import org.longshore.sync.CommandSource;
 
-/** Says, within a few seconds, whether every task can reach its own storage. */
+/** Says, within a few seconds, whether every task can reach its own storage, and watches what it should. */
 final class HealthAction implements Action {
     private static final Duration PATIENCE = Duration.ofSeconds(3);
     private static final String UP = "UP";
 
     private final Setup setup;
+    private final Database database;
+    private final List<Watcher> watchers;
     /** A mount that hangs holds one thread, however often it is asked about. */
     private final Map<String, CompletableFuture<String>> looks = new ConcurrentHashMap<>();
 
-    HealthAction(Setup setup) {
+    HealthAction(Setup setup, Database database, List<Watcher> watchers) {
+        this.database = database;
         this.setup = setup;
+        this.watchers = watchers;
     }
 
     @Override
@@ -35,7 +41,7 @@ final class HealthAction implements Action {
         return Spec.of(
                 "Health",
                 Spec.Role.QUERY,
-                "Answers with HTTP status 200 if every task can reach its storage, and 503 if not. It is also at /health.");
+                "Answers with HTTP status 200 if every task can reach its storage and every watch works, and 503 if not. It is also at /health.");
     }
 
     @Override
@@ -69,7 +75,7 @@ final class HealthAction implements Action {
                                 look -> Threads.named("health").newThread(look).start())));
     }
 
-    private static String verdictOn(Task task) {
+    private String verdictOn(Task task) {
         try {
             // A target's root is created by its first file, and a Command's by its first run.
             boolean mustExist =
@@ -79,7 +85,12 @@ final class HealthAction implements Action {
                     return task.reference(root) + " does not exist";
                 }
             }
-            return UP;
+            return watchers.stream()
+                    .filter(watcher -> watcher.task().equals(task))
+                    .flatMap(watcher -> watcher.trouble().stream())
+                    .findFirst()
+                    .or(() -> database.damage().map(Failure::getMessage))
+                    .orElse(UP);
         } catch (Failure failure) {
             return failure.getMessage();
         }

@@ -36,6 +36,7 @@ public final class Service implements AutoCloseable {
     private final CompletableFuture<Boolean> stopRequest = new CompletableFuture<>();
     private final ActionQueue queue;
     private final Scheduler scheduler;
+    private final List<Watcher> watchers;
     private final Throughput throughput;
     private final RequestLog requestLog = new RequestLog();
     private final Dispatcher dispatcher;
@@ -71,6 +72,9 @@ public final class Service implements AutoCloseable {
                         new RetryAction(setup, state, jobs)));
         queue = new ActionQueue(setup, state, spool, fetch);
         scheduler = Scheduler.on(queue, timer);
+        watchers = setup.tasks().stream()
+                .map(task -> new Watcher(task, new Synchronizer(state, setup.tasks()), jobs, stopRequest::isDone))
+                .toList();
         throughput = new Throughput(setup.tasks());
         serviceDispatcher = new Dispatcher(List.of(
                 new ServiceActions.Stop(() -> stopRequest.complete(true)),
@@ -93,7 +97,7 @@ public final class Service implements AutoCloseable {
                 new OutstandingAction(setup, state),
                 new OverviewAction(setup, state, standings, jobs, queue, scheduler, throughput),
                 new MetricsAction(setup, standings, queue),
-                new HealthAction(setup),
+                new HealthAction(setup, state.database(), watchers),
                 new TaskListAction(setup, usage),
                 new PurgeDatastoreAction(setup, state, jobs),
                 requestLog,
@@ -134,9 +138,7 @@ public final class Service implements AutoCloseable {
         queue.start();
         new Housekeeping(setup, state, temporaries, receipts, queue, throughput).start(timer);
         setup.tasks().forEach(scheduler::start);
-        setup.tasks()
-                .forEach(task ->
-                        new Watcher(task, new Synchronizer(state, setup.tasks()), jobs, stopRequest::isDone).start());
+        watchers.forEach(Watcher::start);
     }
 
     public void awaitStopRequest() {

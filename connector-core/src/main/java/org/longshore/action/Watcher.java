@@ -7,10 +7,12 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.longshore.config.ConfigException;
 import org.longshore.config.Times;
 import org.longshore.protocol.Count;
@@ -36,14 +38,28 @@ final class Watcher {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration AFTER_OUTAGE = Duration.ofSeconds(5);
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(10);
+    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
 
     private final Task task;
     private final Synchronizer synchronizer;
     private final Jobs jobs;
     private final BooleanSupplier stopping;
+    private final Duration afterFailure;
     private final Map<Location, Instant> due = new HashMap<>();
+    private volatile @Nullable Thread thread;
+    /** Stays until a new watch has caught up, or the same failure would hide behind each new start. */
+    private volatile Optional<String> failure = Optional.empty();
+
+    private volatile Optional<String> unwatched = Optional.empty();
+    /** Since when the store has owed an answer. A mount that hangs holds it for good. */
+    private volatile Optional<Instant> asked = Optional.empty();
 
     Watcher(Task task, Synchronizer synchronizer, Jobs jobs, BooleanSupplier stopping) {
+        this(task, synchronizer, jobs, stopping, AFTER_FAILURE);
+    }
+
+    Watcher(Task task, Synchronizer synchronizer, Jobs jobs, BooleanSupplier stopping, Duration afterFailure) {
+        this.afterFailure = afterFailure;
         this.task = task;
         this.synchronizer = synchronizer;
         this.jobs = jobs;
@@ -56,8 +72,25 @@ final class Watcher {
 
     void start() {
         if (watches(task)) {
-            Threads.named("watch").newThread(this::watch).start();
+            Thread started = Threads.named("watch").newThread(this::watch);
+            started.start();
+            thread = started;
         }
+    }
+
+    Task task() {
+        return task;
+    }
+
+    /** Why files that should land at once are waiting for the schedule. */
+    Optional<String> trouble() {
+        Thread watching = thread;
+        if (watching != null && !watching.isAlive()) {
+            return Optional.of("the watch has ended; restart the connector");
+        }
+        return failure.or(() -> unwatched)
+                .or(() -> asked.filter(since -> since.plus(LONGEST_SILENCE).isBefore(Instant.now()))
+                        .map(since -> "the watch has waited for its folders since " + Times.FOR_PEOPLE.format(since)));
     }
 
     /** Whatever ends a watch, another begins, and that scans the roots for what was missed. */
@@ -68,8 +101,9 @@ final class Watcher {
             } catch (Control.Stopped stopped) {
                 LOG.debug("{}: the watch was stopped", task.key());
             } catch (RuntimeException | Error e) {
-                LOG.error("{}: the watch failed, and begins again in {}", task.key(), Times.describe(AFTER_FAILURE), e);
-                Threads.sleep(AFTER_FAILURE);
+                failure = Optional.of("the watch failed: " + Failure.reasonOf(e));
+                LOG.error("{}: the watch failed, and begins again in {}", task.key(), Times.describe(afterFailure), e);
+                Threads.sleep(afterFailure);
             }
         }
     }
@@ -87,8 +121,12 @@ final class Watcher {
                     && filter.excludesFolder(folder).isEmpty();
         })) {
             while (!stopping.getAsBoolean()) {
+                asked = Optional.of(Instant.now());
+                List<Location> news = changes.next(POLL);
+                asked = Optional.empty();
+                unwatched = changes.trouble();
                 expect(
-                        changes.next(POLL).stream()
+                        news.stream()
                                 .filter(location ->
                                         !requireNonNull(scanner.get()).hides(location))
                                 .toList(),
@@ -106,6 +144,9 @@ final class Watcher {
         settled.forEach(due::remove);
         if (!settled.isEmpty() && !land(outermost(settled))) {
             expect(settled, AFTER_OUTAGE);
+        }
+        if (!settled.isEmpty() || due.isEmpty()) {
+            failure = Optional.empty();
         }
     }
 

@@ -23,6 +23,7 @@ public final class Database implements AutoCloseable {
     private final Connection connection;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private boolean inTransaction;
+    private volatile @Nullable Failure damage;
 
     @FunctionalInterface
     interface RowReader<T> {
@@ -146,7 +147,16 @@ public final class Database implements AutoCloseable {
     // The driver finalizes a statement that fails, so it cannot be used again.
     private Failure failed(String sql, SQLException e) {
         statements.remove(sql);
-        return failure(file, e);
+        Failure failure = failure(file, e);
+        if (failure.tag() == State.Trouble.DAMAGED) {
+            damage = failure;
+        }
+        return failure;
+    }
+
+    /** The damage that any use of the file has met so far. */
+    public Optional<Failure> damage() {
+        return Optional.ofNullable(damage);
     }
 
     static Failure damaged(Path file, String why) {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.apache.commons.io.IOUtils;
@@ -168,6 +169,11 @@ final class DiskChanges implements Changes {
             LOG.warn("{}. Until it can be watched, its files wait for the schedule", why);
         }
         return refused.put(folder, why) == null;
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return refused.values().stream().findFirst();
     }
 
     @Override
