@@ -121,6 +121,9 @@ final class RestoreCommand extends ConfigCommand {
         try {
             return State.openToRead(folder);
         } catch (Failure notCreatedOrMigratedYet) {
+            if (notCreatedOrMigratedYet.tag() instanceof State.Trouble) {
+                throw notCreatedOrMigratedYet;
+            }
             return State.openSoon(folder).orElseThrow(() -> notCreatedOrMigratedYet);
         }
     }

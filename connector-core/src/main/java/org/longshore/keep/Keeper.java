@@ -89,13 +89,21 @@ public final class Keeper {
                 Location trial = area.location().child(Location.RESERVED_PREFIX + UUID.randomUUID());
                 try {
                     store.createFolder(area.location(), PRIVATE);
+                    // A link of that name would lead out of the root.
+                    if (store.stat(area.location())
+                            .filter(entry -> !entry.isFolder())
+                            .isPresent()) {
+                        throw Failure.conflict(task.reference(area.location()) + " is not a folder that we can use");
+                    }
                     probe.publish(trial, false);
                 } catch (Failure failure) {
                     if (failure.fault() == Fault.UNAVAILABLE || failure.tag() == Staged.Refusal.NO_ROOM) {
                         throw failure;
                     }
                     refusal = failure;
-                    removeIfEmpty(store, area.location());
+                    if (Area.isFolder(store, area.location())) {
+                        removeIfEmpty(store, area.location());
+                    }
                     continue;
                 }
                 store.remove(trial);

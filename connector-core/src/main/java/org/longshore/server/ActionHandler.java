@@ -132,7 +132,7 @@ final class ActionHandler extends Handler.Abstract {
             failure = e;
         } catch (RuntimeException e) {
             LOG.error("internal error", e);
-            failure = Failure.unavailable("internal error; the connector's log has the details");
+            failure = new Failure(Fault.FAILED, "internal error; the connector's log has the details");
         }
         service.requestLog().add(decoder.call(), Request.getRemoteAddr(request), start, "ERROR");
         // A monitor goes by the status alone. But on any other than 200, the vendor's client throws the body away.

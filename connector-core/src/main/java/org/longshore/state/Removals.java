@@ -32,10 +32,11 @@ public record Removals(Database database, String task) {
         }
     }
 
+    /** It ends the watch on an earlier file that was moved to the same place, and has since been taken from there. */
     public void add(Removal removal) {
         Location archived = removal.archived();
         database.update(
-                "INSERT INTO removal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT OR REPLACE INTO removal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 task,
                 removal.name(),
                 removal.source().path(),

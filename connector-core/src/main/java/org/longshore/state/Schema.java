@@ -64,6 +64,7 @@ final class Schema {
               task TEXT NOT NULL, name TEXT NOT NULL, source TEXT NOT NULL, archived TEXT, reference TEXT NOT NULL,
               mapping TEXT NOT NULL, checksum TEXT NOT NULL, modified INTEGER NOT NULL, inode INTEGER NOT NULL,
               time INTEGER NOT NULL, PRIMARY KEY (task, name)) WITHOUT ROWID;
+            CREATE UNIQUE INDEX removal_archived ON removal (archived) WHERE archived IS NOT NULL;
             CREATE TABLE folder (
               task TEXT NOT NULL, source TEXT NOT NULL, identity TEXT NOT NULL, mount INTEGER NOT NULL,
               PRIMARY KEY (task, source)) WITHOUT ROWID;

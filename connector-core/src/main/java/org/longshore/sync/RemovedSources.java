@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ final class RemovedSources {
     private final Run run;
     private final Store store;
     private final Removals table;
+    private final Set<Location> mayBeEmpty = ConcurrentHashMap.newKeySet();
     private @Nullable Set<String> open;
 
     RemovedSources(Run run) {
@@ -105,7 +107,7 @@ final class RemovedSources {
                     throw failure;
                 }
                 refusal = failure;
-                Keeper.removeIfEmpty(store, place.parent());
+                mayBeEmpty.add(place.parent());
             }
         }
         throw requireNonNull(refusal).after("cannot remove " + run.task().reference(removal.source()) + ": ");
@@ -146,7 +148,7 @@ final class RemovedSources {
             try {
                 Optional<Location> place = Stream.concat(
                                 hidingPlaces(removal).stream(), Stream.ofNullable(removal.archived()))
-                        .filter(candidate -> isThere(candidate))
+                        .filter(candidate -> isAt(candidate, removal))
                         .findFirst();
                 if (place.isPresent()) {
                     look(removal, place.get(), change -> run.books().eventually(change));
@@ -164,9 +166,12 @@ final class RemovedSources {
         run.books().flush();
     }
 
-    private boolean isThere(Location place) {
+    private boolean isAt(Location place, Removals.Removal removal) {
         try {
-            return store.stat(place).isPresent();
+            // What MoveAfterIngest has moved is the user's again, who may put another file in its place.
+            return store.stat(place)
+                    .filter(file -> !place.equals(removal.archived()) || file.inodeNumber() == removal.inode())
+                    .isPresent();
         } catch (Failure failure) {
             if (failure.fault() == Fault.DENIED) {
                 return false;
@@ -185,29 +190,32 @@ final class RemovedSources {
         boolean due = !Instant.now().isBefore(dueTime(removal));
         // Writers are looked for first, because one that closes the file after we have read it must not pass.
         boolean inUse = due && isOpenHere(place);
-        if (!removal.seen().isSameFileAs(file)
+        // An edit need not move a file's times, nor is a touch an edit.
+        boolean mustRead = !removal.seen().isSameFileAs(file) || (due && !inUse && !store.knowsEveryWriter());
+        if (file.size() != removal.checksum().length()
                 || store.isBeingWritten(place)
-                || (due && !inUse && !hasLandedContent(removal, file))) {
+                || (mustRead && !store.checksum(file).equals(removal.checksum()))) {
             putBack(removal, place);
             return false;
         }
         if (due && !inUse) {
             if (!place.equals(removal.archived())) {
                 store.remove(place);
-                Keeper.removeIfEmpty(store, place.parent());
+                mayBeEmpty.add(place.parent());
             }
             later.accept(() -> table.remove(removal));
         }
         return true;
     }
 
-    // An edit need not move a file's times.
-    private boolean hasLandedContent(Removals.Removal removal, Entry file) {
-        return store.knowsEveryWriter() || store.checksum(file).equals(removal.checksum());
-    }
-
     private Instant dueTime(Removals.Removal removal) {
         return store.knowsEveryWriter() ? removal.time() : removal.time().plus(run.setting(SyncSettings.REMOVAL_DELAY));
+    }
+
+    /** Removes the hidden folders that are empty. No other thread may be about to move a file into one. */
+    void tidy() {
+        mayBeEmpty.forEach(folder -> Keeper.removeIfEmpty(store, folder));
+        mayBeEmpty.clear();
     }
 
     /** Have the next question about open files asked afresh. */
@@ -249,7 +257,7 @@ final class RemovedSources {
         store.createFolder(to.parent(), 0777);
         store.moveAside(place, to);
         if (!place.equals(removal.archived())) {
-            Keeper.removeIfEmpty(store, place.parent());
+            mayBeEmpty.add(place.parent());
         }
         books.transaction(() -> {
             table.remove(removal);

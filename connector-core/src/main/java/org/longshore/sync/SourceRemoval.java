@@ -88,6 +88,7 @@ final class SourceRemoval implements Flow {
             }
         });
         remove(batch, true);
+        removed.tidy();
     }
 
     /**

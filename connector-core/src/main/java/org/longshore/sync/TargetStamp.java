@@ -1,6 +1,8 @@
 package org.longshore.sync;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.longshore.config.Settings;
 import org.longshore.keep.KeepSettings;
@@ -73,7 +75,12 @@ final class TargetStamp {
         this.handshake = handshake;
         facts = new Facts(database);
         known = facts.get(fact()).map(Known::parse).orElse(Known.NONE);
-        found = target.stamp(sender, usable(known.anchor()).or(this::configured).orElse(""), 0);
+        found = target.stamp(
+                sender,
+                usable(known.anchor())
+                        .or(() -> configured().flatMap(handshake::rootOf))
+                        .orElse(""),
+                0);
         Settings settings = task.settings();
         origin = new Origin(
                 sender,
@@ -108,16 +115,25 @@ final class TargetStamp {
     /** Call it before any change, with a reference that is about to change. */
     synchronized void advance(String reference) {
         if (!advanced) {
-            String anchor = usable(known.anchor())
-                    .or(this::configured)
-                    .or(() -> handshake.rootOf(reference))
-                    .orElseThrow();
             facts.put(fact(), new Known(origin.run(), known.confirmed(), known.anchor()).toText());
-            facts.put(
-                    fact(),
-                    new Known(origin.run(), target.stamp(origin.sender(), anchor, origin.run()), anchor).toText());
+            Known now = known;
+            for (String anchor : anchorsFor(reference)) {
+                now = new Known(origin.run(), target.stamp(origin.sender(), anchor, origin.run()), anchor);
+                if (now.confirmed().stored() > 0) {
+                    break;
+                }
+            }
+            facts.put(fact(), now.toText());
             advanced = true;
         }
+    }
+
+    /** The root comes before TargetUri, which a job that has read its files may remove. But it may be closed to us. */
+    private List<String> anchorsFor(String reference) {
+        return Stream.of(usable(known.anchor()), handshake.rootOf(configured().orElse(reference)), configured())
+                .flatMap(Optional::stream)
+                .distinct()
+                .toList();
     }
 
     private Optional<String> configured() {

@@ -9,6 +9,7 @@ import java.io.RandomAccessFile;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Connector;
@@ -42,6 +43,27 @@ class EarlyRefusalIT {
             assertThat(proxy.requestBytes()).isLessThan(1L << 30);
         }
         assertThat(landing.names()).containsOnly("blocked", "a", "z");
+    }
+
+    @Test
+    void aFileThatTakesItsBatchPastALimitFailsAlone() throws IOException {
+        for (String name : List.of("a", "bloated", "c", "d")) {
+            site.write("docs/" + name, name);
+        }
+        site.write("fields.lua", """
+                function handler(config, document)
+                  local name = document:getReference():match("[^/]+$")
+                  for i = 1, name == "bloated" and 10001 or 0 do document:addField("f", "v") end
+                  document:setReference("%s/" .. name)
+                  return true
+                end
+                """.formatted(landing.uri()));
+        Connector filesystem =
+                site.filesystem(site.path("docs"), Shared.hadoop(), "Lua:fields.lua", "IngestRetryTimeout=5s");
+
+        assertFails(filesystem.run("sync"), 1, "docs/bloated", "limit of 10000 fields");
+
+        assertThat(landing.names()).containsOnly("a", "c", "d");
     }
 
     @Test

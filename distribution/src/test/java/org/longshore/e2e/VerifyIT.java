@@ -125,7 +125,7 @@ class VerifyIT {
         try (Connection state = DriverManager.getConnection(
                         "jdbc:sqlite:" + FEEDS.stateFolder().resolve("state.db"));
                 var update = state.prepareStatement(
-                        "UPDATE file SET landed = (SELECT landed FROM file WHERE source = ?) WHERE source = ?")) {
+                        "UPDATE file SET recheck = NULL, landed = (SELECT landed FROM file WHERE source = ?) WHERE source = ?")) {
             update.setString(1, feed.source().resolve("other").toString());
             update.setString(2, feed.source().resolve("file").toString());
             update.executeUpdate();

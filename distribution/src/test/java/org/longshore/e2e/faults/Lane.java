@@ -1,8 +1,10 @@
 package org.longshore.e2e.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.longshore.e2e.harness.Await;
@@ -46,7 +48,7 @@ final class Lane implements AutoCloseable {
     }
 
     /** Stops the changes, makes one last run, and applies the pass mark. Returns what was checked. */
-    String finish() throws IOException {
+    String finish(Connector hadoop, Connector filesystem) throws Exception {
         changing.finish();
         syncing.finish();
         syncs.run().assertHas("//documentcount/@errors", "0").assertHas("sum(//documentcount/@deferred)", "0");
@@ -62,11 +64,18 @@ final class Lane implements AutoCloseable {
                 .isEmpty();
         assertThat(readBack.identical()).isPositive();
         assertThat(reader.reads()).isPositive();
-        return "%s: %s; %,d files identical in the read-back; %,d sources removed"
+        int held = reader.restores.assertAllHeld(hadoop, folder, source.versions);
+        Path restored = source.site.path("restored-" + source.task());
+        assertSucceeds(filesystem.run("restore", source.root(), "--to", restored, "--at", "+1h"));
+        assertThat(landing.compareWith(restored).differences())
+                .as("the restore of " + source.task())
+                .isEmpty();
+        return "%s: %s; %,d files identical in the read-back; %,d contents restorable; %,d sources removed"
                 .formatted(
                         source.task(),
                         reader.summary(),
                         readBack.identical(),
+                        held,
                         source.consumed().size());
     }
 

@@ -9,6 +9,8 @@ import java.util.Random;
 
 /** Looks at the target as a user's job would, and fails on a file that is partial, missing or out of order. */
 final class Reader {
+    final Restores restores = new Restores();
+
     private final Source source;
     private final Landing landing;
     private final Random random;
@@ -67,6 +69,7 @@ final class Reader {
         require(version >= 0, name, "has content that its source never had");
         require(version >= versionsRead.getOrDefault(name, 0), name, "went back to an older version");
         versionsRead.put(name, version);
+        restores.saw(name, content.get());
     }
 
     private void absent(String name) {

@@ -82,7 +82,7 @@ final class Round implements AutoCloseable {
             System.out.printf("%s/%s %s on %s, %.400s%n", ++number, count, fault, lane.source.task(), evidence);
             hits.merge(fault, 1, Integer::sum);
         }
-        List<String> checked = List.of(mirror.finish(), inbox.finish());
+        List<String> checked = List.of(mirror.finish(hadoop, filesystem), inbox.finish(hadoop, filesystem));
         assertThat(inbox.source.consumed()).containsExactlyInAnyOrderElementsOf(inbox.source.versions.names());
         assertSucceeds(filesystem.run("verify", mirror.source.task()));
         System.out.println("Passed: " + hits + "\n" + String.join("\n", checked));

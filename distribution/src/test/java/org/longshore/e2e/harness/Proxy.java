@@ -2,6 +2,7 @@ package org.longshore.e2e.harness;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -11,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,6 +43,8 @@ public final class Proxy implements AutoCloseable {
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final List<Trap> traps = new CopyOnWriteArrayList<>();
     private final AtomicLong requestBytes = new AtomicLong();
+
+    private volatile ByteArrayOutputStream recording;
 
     public Proxy(int targetPort) {
         this.targetPort = targetPort;
@@ -79,6 +83,19 @@ public final class Proxy implements AutoCloseable {
     /** Lets this many more bytes pass, then changes one bit of the next. */
     public Trap flipAfter(Direction direction, long bytes) {
         return set(new Trap(direction, Effect.FLIP, bytes));
+    }
+
+    /** Runs a sync that makes one Insert, and returns that request's bytes, so that a test can have it arrive again. */
+    public byte[] recordInsert(Runnable sync) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        recording = bytes;
+        sync.run();
+        recording = null;
+        String all = bytes.toString(ISO_8859_1);
+        int start = all.lastIndexOf("POST ", all.indexOf(INSERT));
+        String lastChunk = "\r\n0\r\n\r\n";
+        return all.substring(start, all.indexOf(lastChunk, start) + lastChunk.length())
+                .getBytes(ISO_8859_1);
     }
 
     private Trap set(Trap trap) {
@@ -185,6 +202,7 @@ public final class Proxy implements AutoCloseable {
 
         private void notice(byte[] chunk, int length) {
             requestBytes.addAndGet(length);
+            Optional.ofNullable(recording).ifPresent(bytes -> bytes.write(chunk, 0, length));
             if (!inserting) {
                 String text = lastOfRequest + new String(chunk, 0, length, ISO_8859_1);
                 inserting = text.contains(INSERT);

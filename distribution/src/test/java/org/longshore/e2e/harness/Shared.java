@@ -19,7 +19,14 @@ public final class Shared {
     /** A serving Hadoop connector whose root is all of {@link #hdfs()}. */
     public static synchronized Connector hadoop() {
         if (hadoop == null) {
-            hadoop = SITE.hadoop(hdfs().uri() + "/").serve();
+            hadoop = SITE.hadoop(
+                            hdfs().uri() + "/",
+                            "[AuthorizationRoles]",
+                            "0=Unprivileged",
+                            "[Unprivileged]",
+                            "StandardRoles=Admin",
+                            "Users=nobody")
+                    .serve();
         }
         return hadoop;
     }

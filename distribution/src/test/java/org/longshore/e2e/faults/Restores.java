@@ -1,0 +1,43 @@
+package org.longshore.e2e.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.http.HttpClient;
+import java.net.http.HttpResponse;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.longshore.e2e.harness.Connector;
+import org.longshore.e2e.harness.HdfsFolder;
+import org.longshore.spi.Checksum;
+
+/** The pass mark that all content which the reader has seen at the target can still be had from it. */
+final class Restores {
+
+    private record Sighting(String name, Checksum content) {}
+
+    private final Set<Sighting> sightings = ConcurrentHashMap.newKeySet();
+
+    void saw(String name, byte[] content) {
+        sightings.add(new Sighting(name, Checksum.of(content)));
+    }
+
+    /** Asks the target for each content as restore does, and compares the bytes with what the source once had. */
+    int assertAllHeld(Connector hadoop, HdfsFolder folder, Versions versions) throws Exception {
+        HttpClient http =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        for (Sighting seen : sightings) {
+            String request = "/"
+                    + Connector.encode(
+                            "action=Retrieve", "Reference=" + folder.uri(seen.name()), "Checksum=" + seen.content());
+            byte[] bytes = http.send(hadoop.request(request).build(), HttpResponse.BodyHandlers.ofByteArray())
+                    .body();
+            assertThat(Checksum.of(bytes))
+                    .as("what is held of %s: %.300s", seen.name(), new String(bytes, UTF_8))
+                    .isEqualTo(seen.content());
+            assertThat(versions.numberOf(seen.name(), bytes)).isNotNegative();
+        }
+        assertThat(sightings).isNotEmpty();
+        return sightings.size();
+    }
+}
