@@ -19,6 +19,7 @@ import org.longshore.spi.Failure;
 
 /** Who a task is to Hadoop: by keytab, by the ticket cache, or on a simple cluster by user name. */
 final class Login {
+    private static final String TOKENS_BY_ADDRESS = "hadoop.security.token.service.use_ip";
     private static final long CHECK_EVERY_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final UserGroupInformation real;
@@ -43,6 +44,10 @@ final class Login {
         Optional.ofNullable(System.getenv("KRB5_CONFIG"))
                 .ifPresent(file -> System.getProperties().putIfAbsent("java.security.krb5.conf", file));
         try {
+            // Also the whole JVM's. Tokens that are named by host serve every cluster, so that too stays once it is on.
+            if (!UserGroupInformation.isInitialized() || !configuration.getBoolean(TOKENS_BY_ADDRESS, true)) {
+                SecurityUtil.setConfiguration(configuration);
+            }
             if (kerberos || !UserGroupInformation.isInitialized()) {
                 UserGroupInformation.setConfiguration(configuration);
             }

@@ -7,7 +7,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.ConfigRedactor;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.DefaultCodec;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
@@ -48,6 +50,8 @@ record JobPlan(Task task, String owner, List<Item> items) {
             configuration.set(MRJobConfig.MAP_ENV + ".JAVA_HOME", home);
         });
         configuration.set(MRJobConfig.JOB_TAGS, owner);
+        // Reading the input loads every codec that the site lists, and we lack some, such as LZO. It is plain text.
+        configuration.set(CommonConfigurationKeys.IO_COMPRESSION_CODECS_KEY, DefaultCodec.class.getName());
         // Others can read a job's configuration, and a worker needs no secret but its tokens.
         ConfigRedactor secrets = new ConfigRedactor(configuration);
         configuration.getPropsWithPrefix("").keySet().stream()

@@ -83,12 +83,12 @@ final class Logbook implements Closeable {
     }
 
     /** Takes the logbooks from attempts that are dead or cut off. One that cannot enter a file cannot publish it. */
-    static void closeAll(JobFolder folder) throws IOException {
+    private static void closeAll(JobFolder folder, List<Path> files) throws IOException {
         Instant deadline = Instant.now().plus(LONGEST_RECOVERY);
         List<Path> open = new ArrayList<>();
-        for (FileStatus file : folder.list(folder.logbooks())) {
-            if (!folder.fs().recoverLease(file.getPath())) {
-                open.add(file.getPath());
+        for (Path file : files) {
+            if (!folder.fs().recoverLease(file)) {
+                open.add(file);
             }
         }
         for (Path file : open) {
@@ -98,15 +98,19 @@ final class Logbook implements Closeable {
         }
     }
 
-    /** The lines of each logbook whose name starts so. */
+    /**
+     * The lines of each logbook whose name starts so, for attempts that should have ended. Each is closed first: an open
+     * one can still grow, and cannot be read at all once its DataNodes have restarted.
+     */
     static List<List<Line>> readAll(JobFolder folder, String prefix) throws IOException {
+        List<Path> files = folder.list(folder.logbooks()).stream()
+                .map(FileStatus::getPath)
+                .filter(file -> file.getName().startsWith(prefix))
+                .toList();
+        closeAll(folder, files);
         List<List<Line>> logbooks = new ArrayList<>();
-
-        for (FileStatus file : folder.list(folder.logbooks())) {
-            if (!file.getPath().getName().startsWith(prefix)) {
-                continue;
-            }
-            try (InputStream bytes = folder.fs().open(file.getPath())) {
+        for (Path file : files) {
+            try (InputStream bytes = folder.fs().open(file)) {
                 String text = new String(bytes.readAllBytes(), UTF_8);
                 // A killed attempt may have left half a line.
                 logbooks.add(text.substring(0, text.lastIndexOf('\n') + 1)

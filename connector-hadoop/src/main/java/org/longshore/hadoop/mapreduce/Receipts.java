@@ -28,13 +28,11 @@ record Receipts(Task task, String owner, List<Order> orders) {
                                 .count()
                         == orders.size();
         if (!clean) {
-            // After these two, an attempt that is still alive somewhere can publish nothing more.
-            Logbook.closeAll(folder);
+            // With its logbook closed and its files gone, an attempt that is still alive can publish nothing more.
             Worker.sweepAfter(
                     owner,
                     task,
                     orders.stream().map(order -> order.location().parent()).collect(Collectors.toSet()));
-            logbooks = Logbook.readAll(folder, "");
         }
         Map<String, List<Logbook.Line>> lines =
                 logbooks.stream().flatMap(List::stream).collect(Collectors.groupingBy(Logbook.Line::reference));
