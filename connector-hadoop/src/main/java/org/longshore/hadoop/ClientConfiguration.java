@@ -56,10 +56,16 @@ final class ClientConfiguration {
         if (task.find(HadoopSettings.PRINCIPAL).isPresent()) {
             configuration.set(AUTHENTICATION, "kerberos");
         }
-        task.find(HadoopSettings.PERMISSIONS)
-                .ifPresent(mode -> configuration.set("fs.permissions.umask-mode", String.format("%03o", ~mode & 0777)));
         task.family(HadoopSettings.OVERRIDES).forEach(configuration::set);
         return configuration;
+    }
+
+    /**
+     * An Observer NameNode may not yet know what another client has done, such as a job's worker. With this, a client
+     * that reads from observers calls msync before each read. Other clients ignore it.
+     */
+    static void preventStaleReads(Configuration configuration, URI uri) {
+        configuration.set("dfs.client.failover.observer.auto-msync-period." + uri.getHost(), "0ms");
     }
 
     private static Configuration siteFiles(Settings task) {

@@ -50,14 +50,20 @@ public final class Cluster implements AutoCloseable {
             if (current != null && HadoopFailures.isLapsedLogin(e)) {
                 drop(current);
             }
-            throw HadoopFailures.of(doing, uri, e);
+            throw sort(doing, e);
         }
+    }
+
+    /** For an error of a stream that an operation has opened. */
+    Failure sort(String doing, Exception e) {
+        return HadoopFailures.of(doing, uri, e);
     }
 
     private synchronized Session connect() throws IOException {
         if (session == null) {
             Configuration configuration = credentials.configuration();
             ClientConfiguration.nameNodes(configuration, uri);
+            ClientConfiguration.preventStaleReads(configuration, uri);
             Login login = credentials.logIn(configuration);
             session = new Session(login, login.run(() -> FileSystem.newInstance(uri, configuration)));
         }

@@ -13,7 +13,6 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.longshore.config.Settings;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Probe;
 import org.longshore.spi.Store;
@@ -67,50 +66,47 @@ record ClusterProbes(Settings task, Cluster cluster, URI uri, Location root) {
         });
     }
 
+    /** Asking makes the NameNode walk the folder, so those above the root, which may be vast, are left to the write. */
     private String quota() {
+        String none = "none on the root itself";
+        if (root.equals(Location.TOP)) {
+            return none;
+        }
+        QuotaUsage usage;
+        try {
+            usage = cluster.call("read the quota of " + root.path(), fs -> fs.getQuotaUsage(HadoopStore.path(root)));
+        } catch (Failure failure) {
+            return switch (failure.fault()) {
+                case UNAVAILABLE -> throw failure;
+                case NOT_FOUND, CONFLICT -> none;
+                // A Router may have quotas off, and landing needs no answer.
+                default -> "not known (" + failure.getMessage() + ")";
+            };
+        }
         List<String> quotas = new ArrayList<>();
-        boolean space = false;
-        // Asking about a folder that has no quota makes the NameNode walk all of it, so the top is left out.
-        for (Location folder = root; !folder.equals(Location.TOP) && !space; folder = folder.parent()) {
-            Location at = folder;
-            QuotaUsage usage;
-            try {
-                usage = cluster.call("read the quota of " + at.path(), fs -> fs.getQuotaUsage(HadoopStore.path(at)));
-            } catch (Failure failure) {
-                if (failure.fault() == Fault.NOT_FOUND || failure.fault() == Fault.CONFLICT) {
-                    continue;
-                }
-                if (failure.fault() != Fault.DENIED) {
-                    throw failure;
-                }
-                quotas.add("this user may not ask about " + at.path());
-                break;
-            }
-            if (usage.getQuota() >= 0) {
-                quotas.add(namesLeft(at, usage.getQuota() - usage.getFileAndDirectoryCount()));
-            }
-            space = usage.getSpaceQuota() >= 0;
-            if (space) {
-                quotas.add(spaceLeft(at, Math.max(0, usage.getSpaceQuota() - usage.getSpaceConsumed())));
-            }
+        if (usage.getQuota() >= 0) {
+            quotas.add(namesLeft(usage.getQuota() - usage.getFileAndDirectoryCount()));
         }
-        return quotas.isEmpty() ? "none on the root or the folders above it" : String.join("; ", quotas);
+        if (usage.getSpaceQuota() >= 0) {
+            quotas.add(spaceLeft(Math.max(0, usage.getSpaceQuota() - usage.getSpaceConsumed())));
+        }
+        return quotas.isEmpty() ? none : String.join("; ", quotas);
     }
 
-    private static String namesLeft(Location folder, long names) {
+    private String namesLeft(long names) {
         if (names < 1) {
-            throw Failure.denied(folder.path() + " has no room for another name; raise its quota, or remove files");
+            throw Failure.denied(root.path() + " has no room for another name; raise its quota, or remove files");
         }
-        return folder.path() + " has room for " + names + " more names";
+        return root.path() + " has room for " + names + " more names";
     }
 
-    private String spaceLeft(Location folder, long bytes) {
+    private String spaceLeft(long bytes) {
         Path path = HadoopStore.path(root);
         long reserved = cluster.call(
                 "read the block size",
                 fs -> task.find(HadoopSettings.BLOCK_SIZE).orElse(fs.getDefaultBlockSize(path))
                         * task.find(HadoopSettings.REPLICATION).orElse((int) fs.getDefaultReplication(path)));
-        String left = folder.path() + " has " + FileUtils.byteCountToDisplaySize(bytes)
+        String left = root.path() + " has " + FileUtils.byteCountToDisplaySize(bytes)
                 + " left, and each file being written reserves " + FileUtils.byteCountToDisplaySize(reserved);
         if (bytes < reserved) {
             throw Failure.denied(left + "; raise its space quota, or lower BlockSize");

@@ -3,6 +3,7 @@ package org.longshore.hadoop;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.ipc.RemoteException;
@@ -11,19 +12,30 @@ import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Staged;
 
-/** Sorts Hadoop's exceptions by what the caller does next.  */
+/** Sorts Hadoop's exceptions by what the caller does next. An error that a server has answered with is one file's, unless it tells of an outage. */
 final class HadoopFailures {
     private static final Pattern LOGIN_TROUBLE = Pattern.compile(
             "GSSException|GSS initiate failed|KerberosAuthException|InvalidToken|Client cannot authenticate via|Authentication required");
+
+    /** What a server throws when it, or one behind it, cannot serve for now. */
+    private static final Pattern OUTAGE_TYPES = Pattern.compile(
+            "Retriable.*|ObserverRetry.*|NotReplicatedYet.*|LeaseExpired.*|RecoveryInProgress.*|NoNamenodesAvailable.*"
+                    + "|ConnectionNull.*|.*Timeout.*|Socket.*|EOF.*|Closed.*Channel.*|Interrupted.*|Exit.*");
+    /** The same, where its type is a plain IOException. */
+    private static final Pattern OUTAGE_WORDS = Pattern.compile(
+            "could only be (written|replicated) to (0 |.*minReplication)|Failed to find datanode|still not started"
+                    + "|No namenode available|All datanodes .* are bad|Failed on local exception|Connection reset"
+                    + "|Broken pipe|Unable to close file|Filesystem closed");
+    /** The status of a reply that Hadoop's HTTP clients could not read as an exception. */
+    private static final Pattern HTTP_STATUS =
+            Pattern.compile("(?:Unexpected HTTP response: code=|HTTP status \\[)([1-5][0-9]{2})");
 
     private HadoopFailures() {}
 
     static Failure of(String doing, URI cluster, Exception e) {
         String cannot = "cannot " + doing + ": ";
         for (Throwable at = e; at != null; at = at.getCause()) {
-            String why =
-                    String.valueOf(at.getMessage()).strip().lines().findFirst().orElse("");
-            Failure known = known(at, cannot, why, cluster);
+            Failure known = known(at, cannot, firstLine(at), cluster);
             if (known != null) {
                 return known;
             }
@@ -32,8 +44,32 @@ final class HadoopFailures {
             return Failure.unavailable(cannot + "the Kerberos login has lapsed (" + Failure.reasonOf(e)
                     + "); run kinit or, with a keytab, check the KDC");
         }
-        return new Failure(
-                e instanceof IOException ? Fault.UNAVAILABLE : Fault.INVALID, cannot + Failure.reasonOf(e), e);
+        if (!(e instanceof IOException)) {
+            return new Failure(Fault.INVALID, cannot + Failure.reasonOf(e), e);
+        }
+        for (Throwable at = e; at != null; at = at.getCause()) {
+            String words = withoutPaths(firstLine(at));
+            Matcher http = HTTP_STATUS.matcher(words);
+            if (at instanceof RemoteException) {
+                boolean outage = OUTAGE_TYPES.matcher(typeOf(at)).matches()
+                        || OUTAGE_WORDS.matcher(words).find();
+                return new Failure(outage ? Fault.UNAVAILABLE : Fault.FAILED, cannot + Failure.reasonOf(e), e);
+            }
+            if (http.find()) {
+                boolean outage = http.group(1).matches("408|429|502|503|504");
+                return new Failure(outage ? Fault.UNAVAILABLE : Fault.FAILED, cannot + firstLine(at), e);
+            }
+        }
+        // No server's answer is in it, so it is the client's report of a NameNode or DataNode that gave none.
+        return new Failure(Fault.UNAVAILABLE, cannot + Failure.reasonOf(e), e);
+    }
+
+    private static String firstLine(Throwable e) {
+        return String.valueOf(e.getMessage()).strip().lines().findFirst().orElse("");
+    }
+
+    static Failure damaged(String cannot, String why) {
+        return new Failure(Fault.FAILED, cannot + why + "; examine it with hdfs fsck");
     }
 
     static Failure unknownHost(String cannot, String host) {
@@ -103,10 +139,16 @@ final class HadoopFailures {
         if (why.startsWith("Specified block size") || why.startsWith("Requested replication factor")) {
             return Failure.invalid(cannot + why + "; change BlockSize or Replication");
         }
+        if (words.contains("Pathname too long")) {
+            return Failure.invalid(cannot + why + " Use a shorter reference");
+        }
+        // Ranger and other authorizers throw subclasses of their own.
+        if (type.endsWith("AccessControlException") || type.equals("AuthorizationException")) {
+            return Failure.denied(cannot + why + "; grant this user access, or narrow FileSystemRootUri");
+        }
         return switch (type) {
+            case "ChecksumException" -> damaged(cannot, why);
             case "FileAlreadyExistsException", "PathIsNotEmptyDirectoryException" -> Failure.conflict(cannot + why);
-            case "AccessControlException", "AuthorizationException" ->
-                Failure.denied(cannot + why + "; grant this user access, or narrow FileSystemRootUri");
             case "DSQuotaExceededException", "QuotaByStorageTypeExceededException" ->
                 Failure.denied(cannot + why
                                 + ". Raise the quota or free space; a file being written reserves a whole BlockSize")

@@ -73,13 +73,13 @@ final class HadoopSettings {
             "Compress",
             Type.oneOf(Codec.class),
             "",
-            "Stores new files compressed, with .gz or .bz2 added to their names. With None, no new file is, but those that were are still found.");
+            "Stores new files compressed, with .gz or .bz2 added to their names, but for Parquet, ORC and Avro. With None, no new file is, but those that were are still found.");
     static final Setting<Integer> PERMISSIONS = Setting.of(
             Scope.TASK,
             "Permissions",
             Type.of("octal mode", HadoopSettings::mode),
             "",
-            "The widest mode of a new file, such as 640, in place of the umask. A file is never wider than its source.");
+            "The widest mode of a new file, such as 640, in place of the umask. A file is never wider than its source, or than its folder's default ACL allows.");
     static final Setting<String> OWNER = Setting.of(
             Scope.TASK, "Owner", Type.TEXT, "", "The owner of new files. Only an HDFS superuser can set it.");
     static final Setting<String> GROUP =

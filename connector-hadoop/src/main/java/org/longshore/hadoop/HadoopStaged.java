@@ -10,6 +10,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsCreateModes;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.longshore.config.Settings;
@@ -25,6 +26,8 @@ import org.longshore.spi.Staged;
 /** A new file in HDFS. */
 final class HadoopStaged implements Staged {
     private static final int BUFFER = 64 * 1024;
+    /** Setting times and fields takes these rights, so a read-only file gets its mode last. */
+    private static final int OWNER_WRITES = 0600;
 
     private final Cluster cluster;
     private final Namespace namespace;
@@ -39,12 +42,12 @@ final class HadoopStaged implements Staged {
         this.path = HadoopStore.path(temporary);
         this.attributes = attributes;
         this.writing = "write in " + namespace.reference(temporary.parent());
-        this.content = cluster.call(writing, fs -> create(fs, path, attributes));
+        this.content = cluster.call(writing, fs -> create(fs, WebHdfs.forCreating(fs, path), attributes));
     }
 
     private static FSDataOutputStream create(FileSystem fs, Path path, Attributes attributes) throws IOException {
         Settings task = attributes.settings();
-        FsPermission mode = new FsPermission((short) attributes.whileWriting());
+        FsPermission mode = modeWhileWriting(attributes);
         short replication = task.find(HadoopSettings.REPLICATION)
                 .map(Integer::shortValue)
                 .orElseGet(() -> fs.getDefaultReplication(path));
@@ -58,6 +61,23 @@ final class HadoopStaged implements Staged {
         }
         return fs.create(
                 path, mode, EnumSet.of(CreateFlag.CREATE, CreateFlag.SYNC_BLOCK), BUFFER, replication, blockSize, null);
+    }
+
+    /**
+     * HDFS applies either the umask or the folder's default ACL to this. A default ACL's named entries are bounded by
+     * its mask, and the mask by these group bits.
+     */
+    private static FsPermission modeWhileWriting(Attributes attributes) {
+        FsPermission mode = new FsPermission((short) (widestMode(attributes) | OWNER_WRITES));
+        // A mode that says what it is after masking is spared the client's umask.
+        return attributes.settings().find(HadoopSettings.PERMISSIONS).isPresent()
+                ? FsCreateModes.create(mode, mode)
+                : mode;
+    }
+
+    private static int widestMode(Attributes attributes) {
+        return attributes.mode()
+                & attributes.settings().find(HadoopSettings.PERMISSIONS).orElse(0777);
     }
 
     @Override
@@ -82,10 +102,10 @@ final class HadoopStaged implements Staged {
             content.close();
             HadoopMetadata.set(fs, path, new Metadata(null, null, more));
             HadoopMetadata.set(fs, path, attributes.metadata());
-            if (attributes.whileWriting() != attributes.mode()) {
-                fs.setPermission(
-                        path,
-                        new FsPermission((short) attributes.mode()).applyUMask(FsPermission.getUMask(fs.getConf())));
+            int widest = widestMode(attributes);
+            if ((widest & OWNER_WRITES) != OWNER_WRITES) {
+                short given = fs.getFileStatus(path).getPermission().toShort();
+                fs.setPermission(path, new FsPermission((short) (given & widest)));
             }
             Optional<String> owner = attributes.settings().find(HadoopSettings.OWNER);
             Optional<String> group = attributes.settings().find(HadoopSettings.GROUP);

@@ -6,20 +6,20 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileChecksum;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathIOException;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
-import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.hadoop.hdfs.web.WebHdfsFileSystem;
 import org.longshore.config.Settings;
 import org.longshore.spi.Attributes;
@@ -127,12 +127,13 @@ final class HadoopStore implements Store {
         return failure.fault() == Fault.NOT_FOUND || failure.fault() == Fault.CONFLICT;
     }
 
-    private static Entry entry(Location location, FileStatus status) {
+    private Entry entry(Location location, FileStatus status) {
         Entry.Kind kind =
                 status.isFile() ? Entry.Kind.FILE : status.isDirectory() ? Entry.Kind.FOLDER : Entry.Kind.OTHER;
-        Instant modified = Instant.ofEpochMilli(status.getModificationTime());
+        HadoopMetadata.Times times = HadoopMetadata.times(status, timeAttributes(location, status));
+        Instant modified = times.modified();
         // HDFS cannot edit in place, so other content means another length or another inode.
-        long fileId = status instanceof HdfsFileStatus hdfs ? hdfs.getFileId() : 0;
+        long fileId = FileIds.of(status);
         String version = status.getLen() + " " + status.getModificationTime() + " " + fileId;
         return new Entry(
                 location,
@@ -141,10 +142,24 @@ final class HadoopStore implements Store {
                 status.getPermission().toShort() & 0777,
                 modified,
                 modified,
-                Instant.ofEpochMilli(status.getAccessTime()),
+                times.accessed(),
                 modified,
                 version,
                 fileId <= 0 ? null : new Entry.Inode(0, fileId, 1));
+    }
+
+    /** A file that may not be read, or has just gone, must not fail its folder's listing. */
+    private Map<String, byte[]> timeAttributes(Location location, FileStatus status) {
+        try {
+            return HadoopMetadata.hasTimeInAttribute(status)
+                    ? call("read", location, fs -> fs.getXAttrs(path(location)))
+                    : Map.of();
+        } catch (Failure failure) {
+            if (failure.fault() == Fault.UNAVAILABLE) {
+                throw failure;
+            }
+            return Map.of();
+        }
     }
 
     @Override
@@ -169,13 +184,7 @@ final class HadoopStore implements Store {
 
     @Override
     public InputStream open(Location file, long offset) {
-        return call("read", file, fs -> {
-            FSDataInputStream content = fs.open(path(file));
-            if (offset > 0) {
-                content.seek(offset);
-            }
-            return content;
-        });
+        return HadoopInput.open(cluster, "read " + namespace.reference(file), path(file), offset);
     }
 
     /** The DataNodes combine the CRCs that they keep, so nothing is downloaded. */
@@ -190,12 +199,21 @@ final class HadoopStore implements Store {
                 file.location(),
                 fs -> fs instanceof DistributedFileSystem
                                 && !fs.getFileStatus(path).isEncrypted()
-                        ? Optional.ofNullable(fs.getFileChecksum(path))
+                        ? storedChecksum(fs, path)
                         : Optional.empty());
         return stored.filter(checksum -> checksum.getAlgorithmName().equals("COMPOSITE-CRC32C"))
                 .map(checksum ->
                         new Checksum(ByteBuffer.wrap(checksum.getBytes()).getInt(), file.size()))
                 .orElseGet(() -> readBack(file.location()));
+    }
+
+    /** Empty if the DataNodes have no composite CRC, as before Hadoop 3.1, or the blocks have mixed kinds of CRC. */
+    private static Optional<FileChecksum> storedChecksum(FileSystem fs, Path file) throws IOException {
+        try {
+            return Optional.ofNullable(fs.getFileChecksum(file));
+        } catch (PathIOException noDataNodeGaveOne) {
+            return Optional.empty();
+        }
     }
 
     @Override
@@ -247,7 +265,7 @@ final class HadoopStore implements Store {
         if (fs instanceof DistributedFileSystem hdfs) {
             hdfs.rename(from, to, option);
         } else if (fs instanceof WebHdfsFileSystem web) {
-            web.rename(from, to, option);
+            WebHdfs.rename(web, from, to, option);
         } else {
             throw new UnsupportedOperationException(fs.getClass().getSimpleName() + " cannot rename atomically");
         }

@@ -48,6 +48,8 @@ class MapReduceIT {
             InsertEngine=MapReduce
             MapReduceThreshold=3MB
             MapReduceMaps=2
+            Permissions=640
+            Hadoop.io.compression.codecs=com.hadoop.compression.lzo.LzoCodec
             InsertSourceDirectories=SOURCES
             InsertSourceUris=%s
             [FetchTasks]

@@ -151,8 +151,8 @@ class SecureClusterIT {
         landReplaceDeleteAndVerify(hadoop, root);
 
         Map<String, String> zone = cluster.texts(folder);
-        assertThat(zone).hasSize(2).contains(entry("kept", "changed")).anySatisfy((name, text) -> {
-            assertThat(name).startsWith(".Trash/alice/longshore/").endsWith("/regretted");
+        assertThat(zone).contains(entry("kept", "changed")).anySatisfy((name, text) -> {
+            assertThat(name).startsWith(".longshore-trash").endsWith("/regretted");
             assertThat(text).isEqualTo("2");
         });
         assertThat(cluster.describe(folder + "/kept")).isEqualTo("alice encrypted");
@@ -162,7 +162,6 @@ class SecureClusterIT {
 
     @Test
     void swebhdfsWorksWithTheClustersTrustStore() throws IOException {
-        cluster.mkdir("/user/alice", "alice");
         String web = "swebhdfs://prod" + folder;
         Connector hadoop = hadoop(web, keytab("alice"));
         assertSucceeds(check(hadoop));
@@ -170,7 +169,7 @@ class SecureClusterIT {
 
         landReplaceDeleteAndVerify(hadoop, web);
 
-        assertThat(cluster.texts(folder)).containsOnly(entry("kept", "changed"));
+        assertThat(cluster.texts(folder)).contains(entry("kept", "changed")).doesNotContainKey("regretted");
         assertFails(
                 check(hadoop(web, keytab("alice"), "Hadoop.ssl.client.truststore.location=")),
                 4,
