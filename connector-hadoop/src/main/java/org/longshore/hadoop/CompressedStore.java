@@ -158,28 +158,62 @@ final class CompressedStore extends ForwardingStore {
                 : new Checksum(found.crc32c(), file.size());
     }
 
-    /** A file that is there keeps its form, so that replacing it stays one rename. */
     @Override
     public Staged stage(Location temporary, Attributes attributes) {
         requireNoFileAt(temporary.parent());
-        Location target = attributes.target();
-        Codec codec = target == null || !mayBeCompressed(target)
+        HadoopStaged staged = hadoop.stage(temporary, checked(attributes));
+        return new CompressedStaged(
+                staged,
+                head -> formFor(attributes.target(), head),
+                (codec, content, target, replace) -> publish(staged, codec, content, target, replace));
+    }
+
+    /** A file that is there keeps its form, so that replacing it stays one rename, unless that would spoil a table's. */
+    private Codec formFor(@Nullable Location target, byte[] head) {
+        return target == null || !mayBeCompressed(target) || TableFormats.matches(target.name(), head)
                 ? Codec.NONE
                 : find(target)
                         .filter(stored -> stored.file().isFile())
                         .map(Stored::codec)
                         .orElse(preferred);
-        return new CompressedStaged(hadoop.stage(temporary, checked(attributes)), codec, location -> {
-            if (codec != Codec.NONE && store.stat(location).isPresent()) {
-                throw Failure.conflict(namespace().reference(location) + " is in the way");
-            }
-            if (find(location).filter(stored -> stored.codec() == codec).isEmpty()
-                    && store.stat(codec.stored(location)).isPresent()) {
-                throw Failure.conflict(
-                        namespace().reference(codec.stored(location))
-                                + " is in the way: with Compress, a file and its .gz or .bz2 would share that name; rename one of them");
-            }
-        });
+    }
+
+    private void publish(Staged staged, Codec codec, Checksum content, Location target, boolean replace) {
+        Stored old = find(target).orElse(null);
+        if (codec == Codec.NONE && old != null && old.codec() != Codec.NONE) {
+            publishBeside(old, staged, content, target, replace);
+            return;
+        }
+        if (codec != Codec.NONE && store.stat(target).isPresent()) {
+            throw inTheWay(target);
+        }
+        if ((old == null || old.codec() != codec)
+                && store.stat(codec.stored(target)).isPresent()) {
+            throw Failure.conflict(
+                    namespace().reference(codec.stored(target))
+                            + " is in the way: with Compress, a file and its .gz or .bz2 would share that name; rename one of them");
+        }
+        staged.publish(codec.stored(target), replace);
+    }
+
+    /** Replaces a compressed file with a plain one. After a crash both can be there, and the retry finishes the work. */
+    private void publishBeside(Stored old, Staged staged, Checksum content, Location target, boolean replace) {
+        Optional<Entry> plain = store.stat(target);
+        if (!replace
+                || !plain.map(file -> file.isFile() && store.checksum(file).equals(content))
+                        .orElse(true)) {
+            throw inTheWay(target);
+        }
+        staged.publish(target, plain.isPresent());
+        try {
+            store.remove(old.file().location());
+        } catch (Failure afterTheChange) {
+            throw Failure.unavailable(afterTheChange.getMessage());
+        }
+    }
+
+    private Failure inTheWay(Location file) {
+        return Failure.conflict(namespace().reference(file) + " is in the way");
     }
 
     /** HDFS would let a folder {@code a} stand beside {@code a.gz}, and the two would be shown under one name. */
