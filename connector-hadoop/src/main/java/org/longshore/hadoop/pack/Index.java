@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
@@ -29,11 +30,26 @@ record Index(Map<String, Line> members) {
      *
      * @param modified in epoch milliseconds
      * @param durable whether its source was removed, so that any rewrite of its container must be synced to disk
+     * @param damaged set once a rewrite has found other bytes than landed; the checksum is then that of those bytes
      */
     record Line(
-            String name, long offset, String checksum, int mode, long modified, boolean durable, List<Field> fields) {
+            String name,
+            long offset,
+            String checksum,
+            int mode,
+            long modified,
+            boolean durable,
+            List<Field> fields,
+            @Nullable Boolean damaged) {
+        /** For a member's place in a new container. A line for new content has no checksum yet. */
         Line at(long newOffset, Checksum found) {
-            return new Line(name, newOffset, found.toString(), mode, modified, durable, fields);
+            Boolean lost = (checksum.isEmpty() || describes(found)) ? null : true;
+            return new Line(name, newOffset, found.toString(), mode, modified, durable, fields, lost);
+        }
+
+        /** Whether these are the bytes that landed. */
+        boolean describes(Checksum found) {
+            return !Boolean.TRUE.equals(damaged) && checksum.equals(found.toString());
         }
     }
 

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.longshore.config.Settings;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Drafts;
@@ -23,9 +24,23 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Packer;
 import org.longshore.spi.Store;
 
-/** Adds, replaces and removes members. A container is replaced whole, so its readers never see a dead member. */
-record PackEditor(Store store, Catalog catalog, Settings settings) implements Packer {
+/**
+ * Adds, replaces and removes members. A container is replaced whole, so its readers never see a dead member. An editor
+ * serves one caller, and never replaces a member at a name that it has just told that caller is free.
+ */
+final class PackEditor implements Packer {
     private static final int MOST_MEMBERS = 10_000;
+
+    private final Store store;
+    private final Catalog catalog;
+    private final Settings settings;
+    private volatile Set<Location> reportedFree = Set.of();
+
+    PackEditor(Store store, Catalog catalog, Settings settings) {
+        this.store = store;
+        this.catalog = catalog;
+        this.settings = settings;
+    }
 
     @Override
     public int sizeLimit() {
@@ -57,6 +72,8 @@ record PackEditor(Store store, Catalog catalog, Settings settings) implements Pa
                 catalog.find(packs, location).ifPresent(member -> found.put(location, member.entry()));
             }
         }
+        reportedFree =
+                wanted.stream().filter(location -> !found.containsKey(location)).collect(Collectors.toSet());
         return found;
     }
 
@@ -76,6 +93,12 @@ record PackEditor(Store store, Catalog catalog, Settings settings) implements Pa
             catalog.find(shelf.packs(), put.location())
                     .ifPresentOrElse(
                             found -> {
+                                if (reportedFree.contains(put.location())) {
+                                    throw NameClaim.taken(
+                                            store,
+                                            put.location(),
+                                            found.pack().container().location());
+                                }
                                 edits.computeIfAbsent(found.pack(), absent -> new HashMap<>())
                                         .put(found.line().name(), Optional.of(put));
                                 containers.put(
@@ -143,7 +166,15 @@ record PackEditor(Store store, Catalog catalog, Settings settings) implements Pa
             for (int i = 0; i < lines.size(); i++) {
                 writer.add(lines.get(i), members.get(i).bytes().get());
             }
-            writer.publish(container, false);
+            Set<String> names = lines.stream().map(Index.Line::name).collect(Collectors.toSet());
+            Location index = writer.publishIndex(container);
+            try {
+                new NameClaim(store, catalog, drafts.owner(), folder, names).confirm();
+            } catch (Failure refused) {
+                store.remove(index);
+                throw refused;
+            }
+            writer.publishContainer(container, false);
         }
         return container;
     }
@@ -231,6 +262,7 @@ record PackEditor(Store store, Catalog catalog, Settings settings) implements Pa
                 attributes.mode(),
                 modified.toEpochMilli(),
                 wasDurable || attributes.durable(),
-                attributes.metadata().fields());
+                attributes.metadata().fields(),
+                null);
     }
 }

@@ -59,6 +59,13 @@ final class PackWriter implements AutoCloseable {
 
     /** Returns where the index is. Earlier versions of members go to another folder than their own. */
     Location publish(Location to, boolean replace) throws IOException {
+        Location index = publishIndex(to);
+        publishContainer(to, replace);
+        return index;
+    }
+
+    /** The first half of {@link #publish}. Nobody sees the members until the second. */
+    Location publishIndex(Location to) throws IOException {
         seal();
         Location index = Pack.indexOf(to, counted.checksum());
         try (Drafts.Draft indexDraft = drafts.start(container.parent(), attributes)) {
@@ -66,8 +73,11 @@ final class PackWriter implements AutoCloseable {
             indexDraft.seal();
             indexDraft.publish(index, true);
         }
-        draft.publish(to, replace);
         return index;
+    }
+
+    void publishContainer(Location to, boolean replace) {
+        draft.publish(to, replace);
     }
 
     private void seal() throws IOException {

@@ -15,6 +15,7 @@ import org.longshore.config.Settings;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
 import org.longshore.spi.Field;
 import org.longshore.spi.ForwardingStore;
 import org.longshore.spi.Location;
@@ -26,12 +27,12 @@ import org.longshore.spi.Store;
 public final class PackedStore extends ForwardingStore {
 
     private final Catalog catalog;
-    private final PackEditor editor;
+    private final Settings task;
 
     private PackedStore(Store store, Settings task) {
         super(store);
         catalog = new Catalog(store);
-        editor = new PackEditor(store, catalog, task);
+        this.task = task;
     }
 
     /** The store itself, unless the task sets Pack. */
@@ -41,7 +42,7 @@ public final class PackedStore extends ForwardingStore {
 
     @Override
     public Optional<Packer> packer() {
-        return Optional.of(editor);
+        return Optional.of(new PackEditor(store, catalog, task));
     }
 
     /** Marks containers and indexes as ours, so that no request replaces or deletes one by its name. */
@@ -98,6 +99,13 @@ public final class PackedStore extends ForwardingStore {
         return live(file)
                 .<InputStream>map(found -> {
                     ByteBuffer bytes = read(file, found);
+                    if (!found.line().describes(Checksum.of(bytes))) {
+                        throw new Failure(
+                                Fault.FAILED,
+                                namespace().reference(file) + " is damaged in "
+                                        + found.pack().container().location().name()
+                                        + ": it does not have the checksum that it landed with; run verify --repair, or insert it again");
+                    }
                     return new ByteArrayInputStream(
                             bytes.array(),
                             bytes.arrayOffset() + (int) Math.min(offset, bytes.remaining()),
@@ -106,6 +114,7 @@ public final class PackedStore extends ForwardingStore {
                 .orElseGet(() -> store.open(file, offset));
     }
 
+    /** The member's bytes as they are, damaged or not. */
     private ByteBuffer read(Location file, Catalog.Found found) {
         Entry container = found.pack().container();
         ByteBuffer bytes;
@@ -153,8 +162,9 @@ public final class PackedStore extends ForwardingStore {
             return store.checksum(file);
         }
         return member(file.location())
-                .filter(found -> catalog.isIntact(found.pack()))
-                .map(found -> Checksum.parse(found.line().checksum()))
+                .map(found -> catalog.isIntact(found.pack())
+                        ? Checksum.parse(found.line().checksum())
+                        : Checksum.of(read(file.location(), found)))
                 .orElseGet(() -> readBack(file.location()));
     }
 
