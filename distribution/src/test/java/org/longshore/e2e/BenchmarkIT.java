@@ -32,6 +32,13 @@ class BenchmarkIT {
     }
 
     @Test
+    void aReplaceIsTimedWithAndWithoutAVersion() {
+        assertThat(benchmark("replace", "--no-peers"))
+                .containsPattern("replace, keeping a version .* 5 read back identical")
+                .containsPattern("replace, VersionRetention=0 .* 4 read back identical");
+    }
+
+    @Test
     void refusesAScaleOfZero() {
         assertFails(site.longshore("benchmark", "--scale=0"), 2, "--scale");
     }

@@ -23,6 +23,7 @@ import picocli.CommandLine.Parameters;
             "  mixed      2,000 files of log-normal sizes, 500 MiB in all",
             "  large      4 files of 256 MiB, also with IngestTransfer=Path",
             "  job        200 log-normal files, 1 GiB in all, with InsertEngine=MapReduce beside DistCp",
+            "  replace    2,000 files of 4 KiB and 4 of 64 MiB, replaced with and without keeping a version",
             "  huge       one file of 4 GiB, one round, in heaps of 256 MiB",
             "  unchanged  a rescan of 100,000 files",
             "  million    a rescan of 1,000,000 files beside 100,000, in heaps of 256 MiB",
@@ -36,6 +37,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
         MIXED(new Workload(2_000, 500 * Workload.MIB, 20, true)),
         LARGE(Workload.equal(4, 256 * Workload.MIB, 1)),
         JOB(new Workload(200, 1024 * Workload.MIB, 4, true)),
+        REPLACE(Workload.equal(2_000, 4096, 20)),
         HUGE(Workload.equal(1, 4096 * Workload.MIB, 1)),
         UNCHANGED(Workload.equal(100_000, 0, 100)),
         MILLION(Workload.equal(1_000_000, 0, 1_000)),
@@ -154,6 +156,11 @@ public final class BenchmarkCommand implements Callable<Integer> {
                 results.note(
                         "Both jobs run 16 maps on Hadoop's local job runner. After each of Longshore's, a rescan started no job.");
                 new Race(workspace, cluster, plan.besideDistCpAlone(), results).run(workload, List.of(Mode.AS_A_JOB));
+            }
+            case REPLACE -> {
+                Replace replace = new Replace(workspace, cluster, plan, results);
+                replace.run(workload);
+                replace.run(Workload.equal(4, workload.files() * 32L * 1024, 1));
             }
             case HUGE ->
                 new Race(workspace, cluster, plan.inSmallHeap(1), results).run(workload, List.of(Mode.STREAMED));

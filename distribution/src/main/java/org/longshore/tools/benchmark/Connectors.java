@@ -23,7 +23,8 @@ final class Connectors {
         STREAMED,
         BY_PATH,
         PACKED,
-        AS_A_JOB
+        AS_A_JOB,
+        NO_VERSIONS
     }
 
     record Task(String name, Path source, String target) {}
@@ -142,6 +143,7 @@ final class Connectors {
             case STREAMED -> "";
             case BY_PATH -> sources;
             case PACKED -> "Pack=SequenceFile";
+            case NO_VERSIONS -> "VersionRetention=0";
             case AS_A_JOB -> sources + "\nInsertEngine=MapReduce\nMapReduceThreshold=0\nMapReduceMaps=" + Peers.MAPS;
         };
         return write("""

@@ -35,6 +35,7 @@ record Race(Workspace workspace, Cluster cluster, Plan plan, Results results) {
                         case STREAMED -> "longshore serving";
                         case BY_PATH -> "longshore by path";
                         case PACKED -> "longshore packed";
+                        case NO_VERSIONS -> "longshore with no versions";
                         case AS_A_JOB -> "longshore as a job";
                     });
             Lane serving = new Lane(
@@ -115,11 +116,11 @@ record Race(Workspace workspace, Cluster cluster, Plan plan, Results results) {
         };
     }
 
-    private Lane.Check readBack(Layout layout, Path source) {
+    Lane.Check readBack(Layout layout, Path source) {
         return (run, calls) -> "%,d read back identical".formatted(layout.check(cluster, source, run.target()));
     }
 
-    private void takeTurns(List<Lane> lanes) throws IOException {
+    void takeTurns(List<Lane> lanes) throws IOException {
         List<Lane> order = new ArrayList<>(lanes);
         while (!order.isEmpty()) {
             cluster.empty();
