@@ -74,7 +74,11 @@ record HandshakeAction(Setup setup, Stamps stamps) implements Action {
     private Stamp stamp(Call call) {
         String sender = call.text(Parameter.SENDER);
         String anchor = call.exactlyOrEmpty(ANCHOR);
-        if (sender.isEmpty() || anchor.isEmpty()) {
+        // The sender may name a folder of a root that this config no longer has.
+        if (sender.isEmpty()
+                || TaskChoice.namedOrAll(setup, call).stream()
+                        .noneMatch(task ->
+                                task.store().isWritable() && task.namespace().holds(anchor))) {
             return new Stamp(0, sender.isEmpty() ? 0 : stamps.remembered(sender));
         }
         Task task = setup.taskFor(call.text(Parameter.CONFIG_SECTION), anchor, true);

@@ -3,6 +3,7 @@ package org.longshore.cli;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import org.longshore.lua.LuaSettings;
 import org.longshore.restore.Restore;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
+import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
 import org.longshore.spi.Namespace;
 import org.longshore.spi.Task;
@@ -33,7 +35,7 @@ import picocli.CommandLine.Parameters;
         description = "Writes a file or folder that has landed back to disk, checked. It overwrites nothing.",
         footer = {
             Main.EXAMPLE + " /srv/docs/q1.csv --to restored",
-            Main.EXAMPLE + " /srv/docs --to restored --at '2024-01-31 08:00'"
+            Main.EXAMPLE + " /srv/docs --to restored --at 2024-01-31T08:00"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class RestoreCommand extends ConfigCommand {
@@ -48,13 +50,13 @@ final class RestoreCommand extends ConfigCommand {
             required = true,
             paramLabel = "DIR",
             description = "Gets a file as DIR/NAME, or a folder's files by their paths below it.")
-    private Path to;
+    private String folder;
 
     @Option(
             names = "--at",
             paramLabel = "TIME",
             description =
-                    "A date as in the config, such as '2024-01-31 08:00' (UTC) or -2d. By default, the last content that landed.")
+                    "A date as in the config, such as '2024-01-31 08:00' (UTC) or -2d; -5m is five months, and -5min five minutes. By default, the last content that landed.")
     private String time = "";
 
     @Option(
@@ -66,8 +68,11 @@ final class RestoreCommand extends ConfigCommand {
     @Override
     Exit run(Setup setup) {
         Instant at = time.isBlank() ? null : date();
-        if (Files.exists(to) && !Files.isDirectory(to)) {
-            throw Failure.invalid(to + " is not a folder; give --to a folder, or a name that is free");
+        if (folder.matches("(?s)\\w\\w+:/.*")) {
+            throw Failure.invalid("--to takes a folder on this machine, not " + folder);
+        }
+        if (Files.exists(LocalFiles.path(folder)) && !Files.isDirectory(LocalFiles.path(folder))) {
+            throw Failure.invalid(folder + " is not a folder; give --to a folder, or a name that is free");
         }
         List<Task> tasks = taskName.isEmpty() ? setup.tasks() : List.of(setup.task(taskName));
         String reference = referenceOf(setup, path);
@@ -89,18 +94,37 @@ final class RestoreCommand extends ConfigCommand {
             return Optional.empty();
         }
         try (State state = stateOf(setup)) {
+            List<Restore.Result> results = new ArrayList<>();
             for (Task task : senders) {
                 Landings landings = new Landings(state.database(), task.key());
-                Optional<Location> source = sourceIn(task, reference).filter(landings::knows);
-                if (source.isPresent()) {
-                    try (RemoteHoldings holdings = new RemoteHoldings(task);
-                            Restore restore = restore(holdings, at)) {
-                        return Optional.of(restore.ofSource(landings, source.get()));
-                    }
-                }
+                sourceIn(task, reference)
+                        .filter(landings::knows)
+                        .ifPresent(source -> results.add(ofSource(task, landings, source, at)));
             }
+            return results.stream().reduce(Restore.Result::plus);
         }
-        return Optional.empty();
+    }
+
+    private Restore.Result ofSource(Task task, Landings landings, Location source, @Nullable Instant at) {
+        try (RemoteHoldings holdings = new RemoteHoldings(task);
+                Restore restore = restore(holdings, at)) {
+            restore.ofSource(landings, source);
+            if (landings.isIncomplete()) {
+                Optional<String> place = usualPlace(task, source);
+                Terminal.complain(task.key() + ": the target had files before this ledger began, so "
+                        + place.map(found -> "what else it holds at " + found + " is restored too")
+                                .orElse("it may hold more; ask by its own path to get those"));
+                place.ifPresent(found -> restore.ofTargetBeyond(landings, holdings.resolve(found)));
+            }
+            return restore.result();
+        }
+    }
+
+    /** Where a source lands, unless a script has other ideas. */
+    private static Optional<String> usualPlace(Task task, Location source) {
+        return targetUri(task)
+                .filter(uri -> task.namespace().rootOf(source).isPresent())
+                .map(uri -> uri + "/" + task.namespace().below(source));
     }
 
     /** The ledger may know files of a root that has left the config, and a folder above a root holds that root's. */
@@ -144,18 +168,14 @@ final class RestoreCommand extends ConfigCommand {
                                 .isPresent()))
                 .orElseThrow(() -> outside(tasks, reference));
         try (RemoteHoldings holdings = new RemoteHoldings(sender)) {
-            // With no ledger, a source is looked for where it lands unless a script has other ideas.
-            String atTarget = !sender.namespace().holds(reference)
-                    ? reference
-                    : targetUri(sender)
-                            .map(uri -> uri + "/"
-                                    + sender.namespace()
-                                            .below(sender.namespace().locate(reference)))
-                            .orElse(reference);
+            String atTarget = sender.namespace().holds(reference)
+                    ? usualPlace(sender, sender.namespace().locate(reference)).orElse(reference)
+                    : reference;
             return ofTarget(holdings, holdings.resolve(atTarget), at);
         } catch (Failure failure) {
             throw failure.fault() == Fault.DENIED
-                    ? failure.after("the ledger has no record of " + reference + ", and ")
+                    ? Failure.invalid("the ledger has no record of " + reference + ", among the files of "
+                            + rootsOf(tasks) + ". At the target, " + failure.getMessage())
                     : failure;
         }
     }
@@ -165,28 +185,37 @@ final class RestoreCommand extends ConfigCommand {
     }
 
     private static Failure outside(List<Task> tasks, String reference) {
-        return Failure.invalid(reference + " is outside every root; use a path under "
-                + tasks.stream().map(task -> task.namespace().describe()).collect(Collectors.joining(" or ")));
+        return Failure.invalid(reference + " is outside every root; use a path under " + rootsOf(tasks));
+    }
+
+    private static String rootsOf(List<Task> tasks) {
+        return tasks.stream().map(task -> task.namespace().describe()).collect(Collectors.joining(" or "));
     }
 
     private Restore.Result ofTarget(Holdings holdings, String reference, @Nullable Instant at) {
         try (Restore restore = restore(holdings, at)) {
-            return restore.ofTarget(reference);
+            restore.ofTarget(reference);
+            return restore.result();
         }
     }
 
     private Restore restore(Holdings holdings, @Nullable Instant at) {
-        return new Restore(holdings, to, at, problem -> Terminal.complain("failed: " + problem));
+        return new Restore(holdings, LocalFiles.path(folder), at, problem -> Terminal.complain("failed: " + problem));
     }
 
     private Exit report(Restore.Result result, @Nullable Instant at) {
-        if (result.restored() + result.present() + result.errors() == 0) {
+        String asOf = at == null ? "" : " as of " + Times.FOR_PEOPLE.format(at);
+        if (result.later() > 0) {
             Terminal.complain(
-                    "error: nothing is held of " + path + (at == null ? "" : " as of " + Times.FOR_PEOPLE.format(at))
-                            + "; the why command lists a file's versions");
+                    "warning: " + result.later()
+                            + " left out that were modified after that time. Only a sender's ledger knows whether they were new, or had only grown");
+        }
+        if (result.restored() + result.present() + result.errors() == 0) {
+            Terminal.complain("error: nothing is held of " + path + asOf + "; the why command lists a file's versions");
             return Exit.FAILURES;
         }
-        Terminal.say(result.restored() + " restored to " + to + " (" + ProgressLine.size(result.bytes()) + "), "
+        Terminal.say(result.restored() + " restored to " + folder + " (" + ProgressLine.size(result.bytes()) + ")"
+                + asOf + ", "
                 + result.errors() + " errors"
                 + (result.present() > 0 ? "; " + result.present() + " already there" : "")
                 + (result.expired() > 0

@@ -57,10 +57,15 @@ public final class Times {
         if (text.matches("(19|20)[0-9]{2}[01][0-9][0-3][0-9]")) {
             throw new IllegalArgumentException("this could be a day or epoch seconds; write it as 2024-01-31");
         }
+        if (text.matches("(19|20)[0-9]{2}")) {
+            throw new IllegalArgumentException("this could be a year or epoch seconds; write it as " + text + "-01-01");
+        }
         if (text.matches("[0-9]{1,11}")) {
             return Instant.ofEpochSecond(Long.parseLong(text));
         }
-        for (DateTimeFormatter format : DATES) {
+        // The last is how our own commands print a time.
+        for (DateTimeFormatter format :
+                Stream.concat(DATES.stream(), Stream.of(FOR_PEOPLE)).toList()) {
             try {
                 return format.parse(text, Instant::from);
             } catch (DateTimeParseException e) {

@@ -18,6 +18,7 @@ public interface Holdings {
      * Visits a file, or each file below a folder, as it was at a time.
      *
      * @param at null for the last content of each, deleted or not
+     * @param files a file that was modified after the time comes with no checksum, because what it held then is not known
      * @param problems gets a sentence for each file or folder that cannot be read
      */
     void asOf(String reference, @Nullable Instant at, Consumer<Holding> files, Consumer<String> problems);

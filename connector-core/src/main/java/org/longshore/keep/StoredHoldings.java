@@ -142,14 +142,14 @@ public record StoredHoldings(Task task) implements Holdings {
         }
 
         void report(Location location, Found found) {
-            // A target does not know when a file landed, but one that was modified after the time was not there yet.
+            // A target does not know when a file landed, so it goes by the mtime.
             Instant modified = found.file().modified();
-            if (at == null || !modified.isAfter(at) || modified.isAfter(Instant.now())) {
-                try {
-                    files.accept(describe(location, found, task.store().checksum(found.file())));
-                } catch (Failure failure) {
-                    trouble(failure);
-                }
+            boolean isLater = at != null && modified.isAfter(at) && !modified.isAfter(Instant.now());
+            try {
+                files.accept(
+                        describe(location, found, isLater ? null : task.store().checksum(found.file())));
+            } catch (Failure failure) {
+                trouble(failure);
             }
         }
 

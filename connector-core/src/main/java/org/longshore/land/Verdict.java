@@ -54,7 +54,7 @@ enum Verdict {
         throw Failure.conflict(
                 terms != null && !terms.overwrite()
                         ? order.reference()
-                                + " holds other content, which this sync did not land or has released; both files are kept."
+                                + " holds other content, which this task did not write, or whose source it has since taken away; both files are kept."
                                 + " Move one of them away, give the file another reference, or set IngestOverwrite=True"
                         : order.reference() + " holds other content and OnConflict is not Replace; both files are kept."
                                 + " Move one of them away, use another reference, or set OnConflict=Replace");

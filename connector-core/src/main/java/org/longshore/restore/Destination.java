@@ -92,7 +92,7 @@ record Destination(Path folder) {
 
     private static void publish(Path temporary, Path path, File file) {
         try {
-            Files.setLastModifiedTime(temporary, FileTime.from(file.modified()));
+            Files.setLastModifiedTime(temporary, LocalFiles.fileTime(file.modified()));
             LocalFiles.narrow(temporary, file.mode() | 0400);
             LocalFiles.rename(temporary, path);
         } catch (IOException e) {

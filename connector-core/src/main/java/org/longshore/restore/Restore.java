@@ -20,15 +20,18 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.longshore.keep.Holdings;
 import org.longshore.protocol.Holding;
+import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Threads;
+import org.longshore.state.Backlog;
 import org.longshore.state.Landings;
 
 /** One restore of a file or folder into a folder on this machine. */
@@ -40,8 +43,22 @@ public final class Restore implements AutoCloseable {
      *
      * @param present files that were there already, with the right content
      * @param expired files that were deleted long ago, and were asked for only as part of their folder
+     * @param later files that are left out because, with no ledger, it is not known what they held at the time
      */
-    public record Result(long restored, long bytes, long present, long expired, long errors, boolean unavailable) {}
+    public record Result(
+            long restored, long bytes, long present, long expired, long later, long errors, boolean unavailable) {
+
+        public Result plus(Result other) {
+            return new Result(
+                    restored + other.restored,
+                    bytes + other.bytes,
+                    present + other.present,
+                    expired + other.expired,
+                    later + other.later,
+                    errors + other.errors,
+                    unavailable || other.unavailable);
+        }
+    }
 
     /** A place where a content may be held. */
     private record Place(String reference, Instant landed) {}
@@ -56,6 +73,7 @@ public final class Restore implements AutoCloseable {
     private final LongAdder bytes = new LongAdder();
     private final LongAdder present = new LongAdder();
     private final LongAdder expired = new LongAdder();
+    private final LongAdder later = new LongAdder();
     private final LongAdder errors = new LongAdder();
     private volatile boolean unavailable;
 
@@ -68,7 +86,7 @@ public final class Restore implements AutoCloseable {
     }
 
     /** By a ledger, which knows when each content landed and under which name at the source. */
-    public Result ofSource(Landings landings, Location path) {
+    public void ofSource(Landings landings, Location path) {
         landings.forEachLast(path, at, landing -> {
             if (landing.kind() == Landings.Kind.LANDED) {
                 start(fileOf(landing, path), placesOf(landing, landings), false);
@@ -78,13 +96,24 @@ public final class Restore implements AutoCloseable {
         if (at == null) {
             // After the others, because a folder may since have taken a deleted file's name.
             landings.forEachLast(path, null, landing -> {
-                boolean named = landing.source().equals(path);
-                if (landing.kind() == Landings.Kind.DELETED || (named && landing.kind() == Landings.Kind.RENAMED)) {
-                    start(fileOf(landing, path), placesOf(landing, landings), !named);
+                Location renamedTo = landing.renamedTo();
+                if (landing.kind() == Landings.Kind.DELETED || (renamedTo != null && !path.holds(renamedTo))) {
+                    start(
+                            fileOf(landing, path),
+                            placesOf(landing, landings),
+                            !landing.source().equals(path));
                 }
             });
         }
-        return result();
+        awaitAll();
+    }
+
+    /** Adds what the target holds below the reference and the ledger does not know of, as after the state was lost. */
+    public void ofTargetBeyond(Landings landings, String reference) {
+        try (Backlog known = new Backlog(landings.database())) {
+            landings.forEachLast(Location.TOP, at, landing -> known.add(new Location(landing.reference()), ""));
+            ofTarget(reference, held -> !known.contains(new Location(held.reference())));
+        }
     }
 
     private static Destination.File fileOf(Landings.Landing landing, Location asked) {
@@ -110,21 +139,24 @@ public final class Restore implements AutoCloseable {
     }
 
     /** By what the target holds, which needs no ledger. The reference is as the target spells it. */
-    public Result ofTarget(String reference) {
+    public void ofTarget(String reference) {
+        ofTarget(reference, held -> true);
+    }
+
+    private void ofTarget(String reference, Predicate<Holding> wanted) {
         try {
             Path scratch = Files.createTempFile("longshore-", ".list");
             try {
-                restoreListed(reference, scratch);
+                restoreListed(reference, wanted, scratch);
             } finally {
                 Files.delete(scratch);
             }
         } catch (IOException e) {
             throw Failure.of("keep the list of files in the folder for temporary files", e);
         }
-        return result();
     }
 
-    private void restoreListed(String reference, Path scratch) throws IOException {
+    private void restoreListed(String reference, Predicate<Holding> wanted, Path scratch) throws IOException {
         // The listing is read to its end first, or it would time out behind a large file.
         try (Writer listing = Files.newBufferedWriter(scratch)) {
             IOConsumer<Holding> save = held -> listing.write(URLEncoder.encode(held.toText(), UTF_8) + "\n");
@@ -132,15 +164,21 @@ public final class Restore implements AutoCloseable {
             listing.flush();
             try (Stream<String> lines = Files.lines(scratch)) {
                 lines.map(line -> Holding.parse(URLDecoder.decode(line, UTF_8)))
-                        .forEach(held -> start(
-                                new Destination.File(
-                                        nameOf(held.reference(), reference),
-                                        requireNonNull(held.checksum()),
-                                        held.mode(),
-                                        held.modified()),
-                                List.of(new Place(held.reference(), requireNonNullElse(held.until(), Instant.EPOCH))),
-                                false));
+                        .filter(wanted)
+                        .forEach(held -> start(held, reference));
             }
+        }
+    }
+
+    private void start(Holding held, String asked) {
+        Checksum checksum = held.checksum();
+        if (checksum == null) {
+            later.increment();
+        } else {
+            start(
+                    new Destination.File(nameOf(held.reference(), asked), checksum, held.mode(), held.modified()),
+                    List.of(new Place(held.reference(), requireNonNullElse(held.until(), Instant.EPOCH))),
+                    false);
         }
     }
 
@@ -203,9 +241,11 @@ public final class Restore implements AutoCloseable {
         free.release(THREADS);
     }
 
-    private Result result() {
+    /** Waits for the files that are on their way. */
+    public Result result() {
         awaitAll();
-        return new Result(restored.sum(), bytes.sum(), present.sum(), expired.sum(), errors.sum(), unavailable);
+        return new Result(
+                restored.sum(), bytes.sum(), present.sum(), expired.sum(), later.sum(), errors.sum(), unavailable);
     }
 
     @Override

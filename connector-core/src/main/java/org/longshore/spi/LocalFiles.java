@@ -1,5 +1,7 @@
 package org.longshore.spi;
 
+import java.time.temporal.ChronoUnit;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -107,7 +109,12 @@ public final class LocalFiles {
         return ((FileTime) requireNonNull(all.get(name))).toInstant();
     }
 
-    /** The path with every link followed, as far as it exists. */
+    /** For setting a file's time. Java would set one before 1970 to 0, unless it is a whole second. */
+public static FileTime fileTime(Instant time) {
+    return FileTime.from(time.isBefore(Instant.EPOCH) ? time.truncatedTo(ChronoUnit.SECONDS) : time);
+}
+
+/** The path with every link followed, as far as it exists. */
     public static Path real(Path path) {
         try {
             return path.toRealPath();

@@ -64,6 +64,15 @@ public record Landings(Database database, String task) {
         database.update("UPDATE landing SET mode = mode & ? WHERE task = ? AND source = ?", mode, task, source.path());
     }
 
+    /** Notes that the target holds files of this task's place from before these records began. */
+    public void markIncomplete() {
+        new Facts(database).put("inherited " + task, "");
+    }
+
+    public boolean isIncomplete() {
+        return new Facts(database).get("inherited " + task).isPresent();
+    }
+
     public boolean knows(Location location) {
         return database.number(
                         "SELECT EXISTS (SELECT 1 FROM landing WHERE " + Ledger.AT_OR_BELOW + ")",

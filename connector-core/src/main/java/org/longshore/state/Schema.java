@@ -82,6 +82,7 @@ final class Schema {
                   min(modified, 1000 * unixepoch())),
                 'LANDED', reference, landed, 384, modified, NULL
               FROM file f WHERE landed IS NOT NULL;
+            INSERT INTO fact SELECT DISTINCT 'inherited ' || task, '' FROM event WHERE kind = 'CONSUMED';
             INSERT OR REPLACE INTO detached
               SELECT reference, task, source, checksum FROM event e
               WHERE kind = 'CONSUMED' AND reference IS NOT NULL AND checksum IS NOT NULL

@@ -27,6 +27,7 @@ import org.longshore.state.Database;
 import org.longshore.state.History;
 import org.longshore.state.Landings;
 import org.longshore.state.Ledger;
+import org.longshore.state.Outstanding;
 import org.longshore.state.Row;
 
 /** Says, in a few plain lines, where a source file is or why it is not there. It asks the target only for earlier versions. */
@@ -172,12 +173,19 @@ public final class Explainer {
             return SyncSettings.isMirror(task.settings())
                     ? new Answer(
                             "gone",
-                            "is gone from the source. Its copy has not been deleted: no sync has run since, the guard holds the delete, or a filter leaves it out.")
+                            "is gone from the source. Its copy has not been deleted, because "
+                                    + (new Outstanding(ledger.database(), task.key()).wasHeldBy(source, Instant.now())
+                                            ? "the guard holds the delete. If it is meant to be gone, run sync --allow-deletes."
+                                            : "no sync has run since, or a filter leaves it out."))
                     : new Answer(
                             "archived",
                             "has left the source. Its copy stays, because the task is an archive, and restore brings it back.");
         }
         Optional<Landings.Landing> landing = new Landings(ledger.database(), task.key()).last(source, null);
+        if (landing.isEmpty() && new Landings(ledger.database(), task.key()).knows(source)) {
+            return new Answer(
+                    "absent", "was a folder, and is gone. Files have landed from it, which restore brings back.");
+        }
         Location renamedTo = landing.map(Landings.Landing::renamedTo).orElse(null);
         if (renamedTo != null) {
             return new Answer("renamed", "was renamed to " + task.reference(renamedTo) + ", and its copy with it.");

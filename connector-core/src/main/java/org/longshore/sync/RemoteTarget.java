@@ -61,9 +61,17 @@ public final class RemoteTarget implements Target {
 
     @Override
     public Handshake handshake() {
+        return greet("", "").handshake();
+    }
+
+    /** A handshake, and the sender's stamp. */
+    record Greeting(Handshake handshake, Stamp stamp) {}
+
+    /** @param anchor the folder that holds the sender's stamp; empty if it has none yet */
+    Greeting greet(String sender, String anchor) {
         try {
-            return Handshake.from(
-                    client.call(Map.of("action", "Handshake", "ConfigSection", section), HANDSHAKE_PATIENCE));
+            Node answer = call(Map.of("action", "Handshake", "Sender", sender, "Anchor", anchor), HANDSHAKE_PATIENCE);
+            return new Greeting(Handshake.from(answer), stampIn(answer));
         } catch (Failure failure) {
             boolean answered = failure.getCause() == null;
             throw new Failure(
@@ -80,24 +88,17 @@ public final class RemoteTarget implements Target {
         beforeChanging = step;
     }
 
-    /** The sender's stamp in this folder. With a run that is not 0, it is first raised to that. */
+    /** Raises the sender's stamp in this folder to that run. */
     Stamp stamp(String sender, String anchor, long run) {
-        Node answer = client.call(
-                Map.of(
-                        "action",
-                        "Handshake",
-                        "ConfigSection",
-                        section,
-                        "Sender",
-                        sender,
-                        "Anchor",
-                        anchor,
-                        "Run",
-                        run == 0 ? "" : Long.toString(run)),
-                patience);
-        return Stamp.in(answer)
-                .orElseThrow(() -> Failure.invalid("the ingest target " + client.address()
-                        + " is an older Longshore, which would replace files without keeping them; upgrade it"));
+        return stampIn(call(
+                Map.of("action", "Handshake", "Sender", sender, "Anchor", anchor, "Run", Long.toString(run)),
+                patience));
+    }
+
+    private static Stamp stampIn(Node handshake) {
+        return Stamp.in(handshake)
+                .orElseThrow(() -> Failure.unavailable(
+                        "it is an older Longshore, which would replace files without keeping them; upgrade it"));
     }
 
     void receipts(String sender, long fromRun, Consumer<PastReceipt> receipts) {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.longshore.config.ConfigException;
 import org.longshore.keep.KeepSettings;
+import org.longshore.lua.LuaSettings;
 import org.longshore.protocol.Count;
 import org.longshore.protocol.Handshake;
 import org.longshore.protocol.Report;
@@ -18,6 +19,7 @@ import org.longshore.state.Backlog;
 import org.longshore.state.Database;
 import org.longshore.state.Digests;
 import org.longshore.state.Facts;
+import org.longshore.state.Landings;
 import org.longshore.state.Ledger;
 import org.longshore.state.Runs;
 import org.longshore.state.State;
@@ -75,11 +77,10 @@ public final class Synchronizer {
         try (RemoteTarget remote = new RemoteTarget(task.settings())) {
             Mapping mapping = new Mapping(task, options.fields());
             Target target = options.dryRun() ? new Rehearsal(remote) : remote;
-            Handshake answered = target.handshake();
-            Handshake handshake =
-                    lastHandshake(task, database).map(answered::preferring).orElse(answered);
+            TargetStamp stamp = new TargetStamp(
+                    task, database, TargetStamp.senderOf(task, state), remote, lastHandshake(task, database));
+            Handshake handshake = stamp.handshake();
             Overlap.requireApart(task, handshake);
-            TargetStamp stamp = new TargetStamp(task, database, TargetStamp.senderOf(task, state), remote, handshake);
             remote.beforeChanging(stamp::advance);
             carryOut(
                     new Run(
@@ -177,6 +178,9 @@ public final class Synchronizer {
                                     : "this is a new target, or one that has been emptied or put back from a backup")
                     + ", so the ledger was compared with it, and what differs is offered again");
         }
+        if (stamp.isMissing() && !new Landings(run.database(), task).knows(Location.TOP) && holdsFilesAlready(run)) {
+            new Landings(run.database(), task).markIncomplete();
+        }
         // Only now, so that a run which is cut off leaves the finding for the next.
         if (!run.options().dryRun() && (drifted || stamp.isMissing())) {
             Optional<String> claimed = run.ledger().anyReference(task).filter(handshake::holds);
@@ -190,6 +194,32 @@ public final class Synchronizer {
                 run.ledger().retry(task, Location.TOP);
             }
         });
+    }
+
+    /** As after the state folder was lost. Restore must then look beyond the ledger. */
+    private static boolean holdsFilesAlready(Run run) {
+        try {
+            run.task()
+                    .settings()
+                    .find(LuaSettings.TARGET_URI)
+                    .filter(run.handshake()::holds)
+                    .ifPresent(folder -> run.target()
+                            .list(
+                                    run.handshake().resolve(folder),
+                                    file -> {
+                                        throw new Control.Stopped();
+                                    },
+                                    problem -> {}));
+            return false;
+        } catch (Control.Stopped foundOne) {
+            return true;
+        } catch (Failure failure) {
+            // A sender need not have been granted List.
+            if (failure.fault() == Fault.UNAVAILABLE) {
+                throw failure;
+            }
+            return false;
+        }
     }
 
     private static void landAndDelete(Run run, Mapping mapping, QueuedBatches queued, Narrowing narrowing) {

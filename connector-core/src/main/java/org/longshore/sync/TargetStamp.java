@@ -68,19 +68,16 @@ final class TargetStamp {
     private final Origin origin;
     private boolean advanced;
 
-    /** Asks the target, and changes nothing. */
-    TargetStamp(Task task, Database database, String sender, RemoteTarget target, Handshake handshake) {
+    /** Shakes hands with the target, and changes nothing. The roots of the last handshake keep their order. */
+    TargetStamp(Task task, Database database, String sender, RemoteTarget target, Optional<Handshake> last) {
         this.task = task;
         this.target = target;
-        this.handshake = handshake;
+
         facts = new Facts(database);
         known = facts.get(fact()).map(Known::parse).orElse(Known.NONE);
-        found = target.stamp(
-                sender,
-                usable(known.anchor())
-                        .or(() -> configured().flatMap(handshake::rootOf))
-                        .orElse(""),
-                0);
+        RemoteTarget.Greeting greeting = target.greet(sender, known.anchor());
+        handshake = last.map(greeting.handshake()::preferring).orElse(greeting.handshake());
+        found = greeting.stamp();
         Settings settings = task.settings();
         origin = new Origin(
                 sender,
@@ -93,6 +90,10 @@ final class TargetStamp {
     /** The same for as long as the state lasts, and for no other task. */
     static String senderOf(Task task, State state) {
         return DigestUtils.sha256Hex(state.connectorId() + " " + task.key()).substring(0, 16);
+    }
+
+    Handshake handshake() {
+        return handshake;
     }
 
     Origin origin() {

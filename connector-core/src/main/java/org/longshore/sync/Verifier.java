@@ -2,6 +2,7 @@ package org.longshore.sync;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Task;
 import org.longshore.state.Database;
 import org.longshore.state.Detached;
+import org.longshore.state.Landings;
 import org.longshore.state.Ledger;
 import org.longshore.state.Row;
 
@@ -272,6 +274,12 @@ public final class Verifier {
                                 .isEmpty())) {
             Optional.ofNullable(expected.row())
                     .ifPresentOrElse(ledger::forget, () -> detached.remove(expected.reference()));
+            Landings landings = new Landings(ledger.database(), task.key());
+            if (landings.last(expected.source(), null)
+                    .filter(last -> last.reference().equals(expected.reference()))
+                    .isPresent()) {
+                landings.ended(expected.source(), Instant.now(), null);
+            }
             findings.count(Count.FORGOTTEN);
         } else {
             findings.differs(

@@ -19,6 +19,8 @@ class TimesTest {
         "2024-01-31T08:00:00, 2024-01-31T08:00:00Z",
         "20240131T080000, 2024-01-31T08:00:00Z",
         "2024-01-31T09:00:00+01:00, 2024-01-31T08:00:00Z",
+        "2024-01-31 08:00:00 UTC, 2024-01-31T08:00:00Z",
+        "2024-01-31 09:00:00 CET, 2024-01-31T08:00:00Z",
         "2024-01-31, 2024-01-31T00:00:00Z",
         "-2weeks 3days, 2024-03-03T00:00:00Z",
         "-2w 3d, 2024-03-03T00:00:00Z",
@@ -30,7 +32,7 @@ class TimesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"01/02/2024", "20240131", "2024-02-30", "-2 fortnights"})
+    @ValueSource(strings = {"01/02/2024", "20240131", "2024", "2024-02-30", "-2 fortnights"})
     void refusesDatesThatAreUnclear(String text) {
         assertThatThrownBy(() -> Times.date(text, NOW)).isInstanceOf(IllegalArgumentException.class);
     }

@@ -1,5 +1,7 @@
 package org.longshore.filesystem;
 
+import org.longshore.spi.LocalFiles;
+
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
@@ -67,6 +69,6 @@ final class DiskMetadata {
     }
 
     private static @Nullable FileTime time(@Nullable Instant time) {
-        return time == null ? null : FileTime.from(time);
+        return time == null ? null : LocalFiles.fileTime(time);
     }
 }

@@ -35,7 +35,8 @@ class CheckIT {
         Outcome check = assertSucceeds(site.hadoop(landing.uri("root")).run("check"));
 
         assertThat(check.stdout().lines().map(line -> line.replaceAll("^ok +(MyTask )?|:.*", "")))
-                .containsExactly("config", "name", "login", "NameNode", "write", "rename", "delete", "quota");
+                .containsExactly(
+                        "config", "name", "login", "NameNode", "write", "rename", "replace", "delete", "quota");
         assertThat(check.stdout()).contains("room for 9 more names", "1 GB left");
         assertThat(landing.names()).isEmpty();
     }

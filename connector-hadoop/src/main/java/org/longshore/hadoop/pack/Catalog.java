@@ -45,7 +45,8 @@ final class Catalog {
                     container.parent().child(line.name()),
                     Entry.Kind.FILE,
                     Checksum.parse(line.checksum()).length(),
-                    line.mode(),
+                    // A member that came with no mode has the default, which only its container's umask has narrowed.
+                    line.mode() & (pack.container().mode() | 0755),
                     modified,
                     modified,
                     modified,

@@ -58,6 +58,7 @@ final class Flows {
             Shared.hdfs(),
             Stream.of(
                             WATCH,
+                            WATCH,
                             WATCH_PAIRS,
                             CONTROL,
                             MD5,

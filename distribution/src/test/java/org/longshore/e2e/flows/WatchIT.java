@@ -32,9 +32,10 @@ class WatchIT {
         feed.write("moved/deep/third.txt", "3");
         awaitLanded(feed, "moved/deep/third.txt");
 
-        assertThat(feed.landing().names()).contains("first.txt", "new/deep/second.txt");
-        dryRun(feed, "added=0", "deleted=2");
-        feed.sync("added=0", "unchanged=2", "deleted=2");
+        // A rename is no delete, so it does not wait.
+        assertThat(feed.landing().names()).containsOnly("first.txt", "moved/deep/second.txt", "moved/deep/third.txt");
+        dryRun(feed, "added=0", "deleted=1");
+        feed.sync("added=0", "unchanged=2", "deleted=1");
         feed.verify("verified=2");
     }
 

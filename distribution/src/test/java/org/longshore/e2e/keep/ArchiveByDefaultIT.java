@@ -92,6 +92,7 @@ class ArchiveByDefaultIT {
                 .isTrue();
         assertThat(restore(feed, "", "--at", before)).containsOnly(entry("old/file", "1"));
         assertThat(restore(feed, "")).containsOnly(entry("new/file", "1"));
+        assertThat(restore(feed, "old")).containsOnly(entry("file", "1"));
     }
 
     @Test

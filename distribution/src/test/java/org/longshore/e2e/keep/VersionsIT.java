@@ -33,6 +33,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -159,6 +160,41 @@ class VersionsIT {
     }
 
     @Test
+    void aLedgerThatBeganAfterTheFilesStillRestoresThemAllAndAFolderAboveHasEveryTask() throws IOException {
+        try (Site site = new Site()) {
+            HdfsFolder landing = Shared.hdfs().newFolder();
+            Path cleaned = site.write("srv/docs/cleaned", "1");
+            site.write("srv/docs/edited", "old");
+            site.write("srv/more/other", "2");
+            Connector filesystem = site.filesystem(
+                    site.path("srv/docs"),
+                    Shared.hadoop(),
+                    landing,
+                    "IngestEnableDeletes=False",
+                    "[More]",
+                    "DirectoryPathCSVs=srv/more",
+                    "TargetUri=" + Shared.hdfs().newFolder().uri(),
+                    "[FetchTasks]",
+                    "1=More");
+            filesystem.sync();
+            assertThat(restore(filesystem, site.path("srv")))
+                    .containsOnlyKeys("docs/cleaned", "docs/edited", "more/other");
+            String before = now();
+            Files.delete(cleaned);
+            site.write("srv/docs/edited", "new");
+            filesystem.sync("Docs");
+
+            FileUtils.deleteDirectory(site.path("state").toFile());
+            filesystem.sync("Docs");
+
+            assertThat(restore(filesystem, site.path("srv/docs")))
+                    .containsOnly(entry("cleaned", "1"), entry("edited", "new"));
+            assertThat(restore(filesystem, site.path("srv/docs/edited"), "--at", before))
+                    .containsOnly(entry("edited", "old"));
+        }
+    }
+
+    @Test
     void restoreKeepsTimeAndModeAndOverwritesNothing() throws IOException {
         Feed feed = feed(ARCHIVE);
         Path file = feed.write("private", "1");
@@ -193,6 +229,8 @@ class VersionsIT {
         assertFails(
                 FEEDS.connector().run("restore", file, "--to", to, "--at", "2001-01-01"), 1, "nothing is held", "2001");
         assertFails(FEEDS.connector().run("restore", file, "--to", to, "--at", "01/02/2024"), 2, "--at", "year first");
+        assertFails(
+                FEEDS.connector().run("restore", file, "--to", feed.landing().uri()), 2, "on this machine");
         assertThat(to).doesNotExist();
     }
 

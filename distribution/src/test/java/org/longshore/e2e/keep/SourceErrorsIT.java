@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Feed;
 
 /** An error that an end answers with is that file's failure, and no outage. */
-class OneFilesTroubleIT {
+class SourceErrorsIT {
     @Test
     void aReadErrorFailsItsFileAtOnce() throws Exception {
         Feed feed = feed(ARCHIVE);
