@@ -29,6 +29,7 @@ import org.longshore.spi.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
+import org.longshore.spi.FolderModes;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
@@ -153,7 +154,7 @@ record Collector(Named named, CollectOrder order) {
         Path copy = Files.createDirectories(folder)
                 .resolve(order.filename().isEmpty() ? uniqueName(file) : order.filename());
         Store store = named.task().store();
-        publish(copy, file.mode(), out -> {
+        publish(copy, FolderModes.of(named.task().store()).effective(file), out -> {
             try (InputStream content = store.open(file.location(), 0)) {
                 content.transferTo(out);
             }
@@ -164,7 +165,7 @@ record Collector(Named named, CollectOrder order) {
         // The index comes last, so whoever waits for it finds the file whole.
         publish(
                 Path.of(copy + ".idx"),
-                file.mode(),
+                FolderModes.of(named.task().store()).effective(file),
                 out -> out.write(index(document, copy).getBytes(UTF_8)));
         LOG.info("{}: collected {} as {}", named.task().key(), document.reference(), copy);
     }

@@ -73,11 +73,11 @@ final class KeptActions {
     record Retrieve(Setup setup) implements Action {
         private static final Parameter<String> CHECKSUM =
                 Parameter.text("Checksum", "The CRC32C and length of the content, such as 1a2b3c4d:4096.");
-        private static final Parameter<Instant> LANDED = new Parameter<>(
-                "Landed",
+        private static final Parameter<Instant> ENDED = new Parameter<>(
+                "Ended",
                 MILLIS,
                 "0",
-                "About when it landed, in milliseconds since 1970. It only speeds up the search.");
+                "About when it stopped being current, in milliseconds since 1970. It only speeds up the search.");
 
         @Override
         public Spec spec() {
@@ -87,7 +87,7 @@ final class KeptActions {
                     "Gives one content of a file, from its copy, its versions or the trash.",
                     Parameter.REFERENCE,
                     CHECKSUM,
-                    LANDED,
+                    ENDED,
                     Parameter.CONFIG_SECTION);
         }
 
@@ -105,7 +105,7 @@ final class KeptActions {
                                 "attachment",
                                 "Content-Length",
                                 Long.toString(checksum.length())),
-                        holdings(setup, call).open(reference, checksum, call.get(LANDED)));
+                        holdings(setup, call).open(reference, checksum, call.get(ENDED)));
             } catch (IOException e) {
                 throw Failure.of("read " + reference, e);
             }

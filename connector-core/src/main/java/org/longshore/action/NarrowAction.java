@@ -13,6 +13,7 @@ import org.longshore.land.Narrower;
 import org.longshore.land.Writers;
 import org.longshore.protocol.Count;
 import org.longshore.protocol.Identifier;
+import org.longshore.protocol.Report;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
@@ -48,16 +49,16 @@ record NarrowAction(Setup setup, Lander lander, Writers writers) implements Fetc
         return new Work(each.tasks(), job -> {
             byFolder(call, identifiers).entrySet().stream()
                     .map(folder -> writers.submit(() -> Optional.ofNullable(
-                            failures.put(folder.getKey(), narrow(folder.getKey(), folder.getValue())))))
+                            failures.put(folder.getKey(), narrow(folder.getKey(), folder.getValue(), job.report())))))
                     .toList()
                     .forEach(CompletableFuture::join);
             each.body().accept(job);
         });
     }
 
-    private Map<Location, Failure> narrow(Folder folder, List<Narrower.Request> requests) {
+    private Map<Location, Failure> narrow(Folder folder, List<Narrower.Request> requests, Report report) {
         try {
-            return new Narrower(lander, folder.task()).narrow(folder.location(), requests);
+            return new Narrower(lander, folder.task(), report).narrow(folder.location(), requests);
         } catch (Failure failure) {
             return requests.stream()
                     .collect(Collectors.toMap(Narrower.Request::location, request -> failure, (one, other) -> one));

@@ -99,21 +99,32 @@ final class RestoreCommand extends ConfigCommand {
                 Landings landings = new Landings(state.database(), task.key());
                 sourceIn(task, reference)
                         .filter(landings::knows)
-                        .ifPresent(source -> results.add(ofSource(task, landings, source, at)));
+                        .ifPresent(source -> results.add(ofSource(task, state, source, at)));
             }
             return results.stream().reduce(Restore.Result::plus);
         }
     }
 
-    private Restore.Result ofSource(Task task, Landings landings, Location source, @Nullable Instant at) {
+    private Restore.Result ofSource(Task task, State state, Location source, @Nullable Instant at) {
+        Landings landings = new Landings(state.database(), task.key());
         try (RemoteHoldings holdings = new RemoteHoldings(task);
                 Restore restore = restore(holdings, at)) {
+            if (holdings.isAheadOf(task, state)) {
+                String older = "the ledger of " + task.name()
+                        + " is older than its target, as when the state folder is put back from a backup";
+                String place = usualPlace(task, source)
+                        .orElseThrow(
+                                () -> Failure.invalid(older + "; ask by the target's own path, or run sync first"));
+                Terminal.complain(older + ", so what the target holds at " + place + " is restored");
+                restore.ofTarget(holdings.resolve(place));
+                return restore.result();
+            }
             restore.ofSource(landings, source);
             if (landings.isIncomplete()) {
                 Optional<String> place = usualPlace(task, source);
-                Terminal.complain(task.key() + ": the target had files before this ledger began, so "
-                        + place.map(found -> "what else it holds at " + found + " is restored too")
-                                .orElse("it may hold more; ask by its own path to get those"));
+                Terminal.complain(task.key() + ": this ledger may not know of all that has landed, so "
+                        + place.map(found -> "what else the target holds at " + found + " is restored too")
+                                .orElse("the target may hold more; ask by its own path to be sure"));
                 place.ifPresent(found -> restore.ofTargetBeyond(landings, holdings.resolve(found)));
             }
             return restore.result();

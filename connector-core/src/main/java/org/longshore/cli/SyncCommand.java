@@ -46,7 +46,14 @@ final class SyncCommand extends RunCommand {
     @Override
     JsonObject toJson(Result result) {
         List<Count> shown = new ArrayList<>(FILES);
-        shown.addAll(List.of(Count.BYTES, Count.ADOPTED, Count.RENAMED, Count.ARCHIVED, Count.HELD, Count.MISPLACED));
+        shown.addAll(List.of(
+                Count.BYTES,
+                Count.ADOPTED,
+                Count.RENAMED,
+                Count.ARCHIVED,
+                Count.NARROWED,
+                Count.HELD,
+                Count.MISPLACED));
         return result.toJson(shown, Map.of("failures", "failed", "planned", "planned", "deferrals", "deferred"));
     }
 
@@ -72,7 +79,8 @@ final class SyncCommand extends RunCommand {
         Terminal.say(counts.attribute("task") + (dryRun ? " (dry run): " : ": ") + figures + "; "
                 + ProgressLine.size(Result.figure(counts, Count.BYTES)) + (dryRun ? " to send" : " sent")
                 + ifAny(counts, Count.ADOPTED, "already at the target") + ifAny(counts, Count.RENAMED, "renamed")
-                + ifAny(counts, Count.ARCHIVED, "left the source, and kept at the target"));
+                + ifAny(counts, Count.ARCHIVED, "left the source, and kept at the target")
+                + ifAny(counts, Count.NARROWED, "given a narrower mode"));
     }
 
     private static String ifAny(Node counts, Count count, String words) {

@@ -15,7 +15,7 @@ import org.longshore.spi.Task;
 
 /**
  * A hidden folder that holds the earlier versions, or the trash, of the files below its parent. Only its owner can
- * enter it. The content that {@code PARENT/a/b.csv} once had is {@code AREA/a/BIN/b.csv}: see {@link Bin}.
+ * enter it. The content that {@code PARENT/a/b.csv} once had is {@code AREA/a/MONTH/BIN/b.csv}: see {@link Bin}.
  */
 public record Area(Location location, Kind kind) {
     public enum Kind {
@@ -65,6 +65,15 @@ public record Area(Location location, Kind kind) {
                 return false;
             }
             throw failure;
+        }
+    }
+
+    boolean isOpenTo(Store store) {
+        try {
+            store.stat(location.child("any"));
+            return true;
+        } catch (Failure failure) {
+            return failure.fault() != Fault.DENIED;
         }
     }
 

@@ -28,7 +28,9 @@ public record Bin(Location location, Area.Kind kind, Instant time, String sender
             Pattern.quote(Location.RESERVED_PREFIX) + "([0-9]{8}T[0-9]{6}\\.[0-9]{3}Z)-([0-9a-f]*)-(.+)");
 
     static Location place(Area area, Location folder, Instant time, String sender, Task task) {
+        // A folder for each month keeps a busy folder's bins under HDFS's limit of a million entries.
         return area.mirrorOf(folder)
+                .child(Location.RESERVED_PREFIX + Times.IN_NAMES.format(time).substring(0, "yyyyMM".length()))
                 .child(Location.RESERVED_PREFIX + Times.IN_NAMES.format(time) + "-" + sender + "-"
                         + Location.nameFor(task.key()));
     }
@@ -53,6 +55,8 @@ public record Bin(Location location, Area.Kind kind, Instant time, String sender
     static List<Bin> of(Store store, List<Area> areas, Location folder) {
         return areas.stream()
                 .flatMap(area -> Area.foldersIn(store, area.mirrorOf(folder)).stream()
+                        .filter(month -> month.name().startsWith(Location.RESERVED_PREFIX))
+                        .flatMap(month -> Area.foldersIn(store, month).stream())
                         .flatMap(location -> at(location, area).stream()))
                 .sorted(Comparator.comparing(Bin::time))
                 .toList();

@@ -27,9 +27,9 @@ public interface Holdings {
      * Reads this content of a file from wherever it is held, which may be the start of a file that has grown since. It
      * fails as not found if it is held nowhere.
      *
-     * @param landed about when it landed, which tells where to look first
+     * @param ended about when it stopped being current, which tells where to look first
      */
-    void read(String reference, Checksum checksum, Instant landed, IOConsumer<InputStream> reader);
+    void read(String reference, Checksum checksum, Instant ended, IOConsumer<InputStream> reader);
 
     boolean isReachable();
 }

@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,6 +23,7 @@ import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
+import org.longshore.spi.Packer;
 import org.longshore.spi.Staged;
 import org.longshore.spi.Store;
 import org.longshore.spi.Task;
@@ -140,7 +142,14 @@ public final class Keeper {
         try (Drafts.Draft draft = drafts.start(file.location().parent(), attributes)) {
             if (!readInto(draft, store, file)) {
                 // What cannot be read has no readers to protect, and its replacement may be its repair.
-                store.moveAside(file.location(), to);
+                Location name = file.location();
+                store.packer()
+                        .filter(packer -> packer.containerOf(file).isPresent())
+                        .ifPresentOrElse(
+                                packer -> packer.change(
+                                        new Packer.Change(name.parent(), List.of(), Set.of(name), Map.of(name, bin)),
+                                        drafts),
+                                () -> store.moveAside(name, to));
                 return;
             }
             draft.seal();

@@ -1,5 +1,7 @@
 package org.longshore.keep;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -11,6 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -26,8 +30,6 @@ import org.longshore.spi.Task;
 
 /** The holdings in a task's own store. */
 public record StoredHoldings(Task task) implements Holdings {
-    /** More than the clocks of a sender and its target should differ. */
-    private static final Duration CLOCK_MARGIN = Duration.ofMinutes(5);
 
     /** A file in a bin or, with none, at its own name. */
     private record Found(Entry file, @Nullable Bin bin) {}
@@ -61,10 +63,9 @@ public record StoredHoldings(Task task) implements Holdings {
                 .reduce(visit::better)
                 .ifPresent(found -> visit.report(location, found));
         // The name may have been a folder at one time and a file at another.
-        visit.folder(
-                location,
-                Area.over(location.parent(), task),
-                live.filter(Entry::isFolder).isPresent());
+        List<Area> above = Area.over(location.parent(), task);
+        visit.reportClosed(above);
+        visit.folder(location, above, live.filter(Entry::isFolder).isPresent());
     }
 
     /** One walk through the folders that exist, and those that only the areas remember. */
@@ -103,6 +104,7 @@ public record StoredHoldings(Task task) implements Holdings {
                         }
                     });
                 }
+                reportClosed(areas.subList(above.size(), areas.size()));
                 visitFiles(folder, areas, exists);
                 areas.forEach(area -> Area.foldersIn(task.store(), area.mirrorOf(folder))
                         .forEach(mirror -> subfolders.putIfAbsent(mirror.name(), false)));
@@ -114,6 +116,23 @@ public record StoredHoldings(Task task) implements Holdings {
                     folder(folder.child(name), areas, isThere);
                 }
             });
+        }
+
+        /** An area that is closed to us is no loss if we have the second one of its kind beside it. */
+        void reportClosed(List<Area> areas) {
+            Map<Boolean, List<Area>> byOpen =
+                    areas.stream().collect(Collectors.partitioningBy(area -> area.isOpenTo(task.store())));
+            for (Area closed : requireNonNull(byOpen.get(false))) {
+                if (requireNonNull(byOpen.get(true)).stream()
+                        .noneMatch(open -> open.kind() == closed.kind()
+                                && open.location()
+                                        .parent()
+                                        .equals(closed.location().parent()))) {
+                    problems.accept(
+                            task.reference(closed.location())
+                                    + " is closed to this account, so nothing is restored from it; use the account that landed the files");
+                }
+            }
         }
 
         private void visitFiles(Location folder, List<Area> areas, boolean exists) {
@@ -175,8 +194,8 @@ public record StoredHoldings(Task task) implements Holdings {
     }
 
     @Override
-    public void read(String reference, Checksum checksum, Instant landed, IOConsumer<InputStream> reader) {
-        try (InputStream content = open(reference, checksum, landed)) {
+    public void read(String reference, Checksum checksum, Instant ended, IOConsumer<InputStream> reader) {
+        try (InputStream content = open(reference, checksum, ended)) {
             reader.accept(content);
         } catch (IOException e) {
             throw Failure.of("read " + reference, e);
@@ -194,31 +213,37 @@ public record StoredHoldings(Task task) implements Holdings {
     }
 
     /** As {@link #read}, for a caller that closes the stream. */
-    public InputStream open(String reference, Checksum checksum, Instant landed) throws IOException {
+    public InputStream open(String reference, Checksum checksum, Instant ended) throws IOException {
         Location location = task.confine(reference);
+        List<Failure> unreadable = new ArrayList<>();
+        Predicate<Entry> hasIt = candidate -> startsWith(candidate, checksum, unreadable::add);
         Entry file = task.store()
                 .stat(location)
-                .filter(live -> live.isFile() && startsWith(live, checksum))
-                .or(() -> firstKept(location, checksum, landed))
-                .orElseThrow(() -> Failure.notFound(
-                        reference + " no longer has that content, and neither its versions nor the trash do"));
+                .filter(Entry::isFile)
+                .filter(hasIt)
+                .or(() -> in(nearestFirst(binsOf(location), ended), location)
+                        .map(Found::file)
+                        .filter(hasIt)
+                        .findFirst())
+                .orElseThrow(() -> unreadable.isEmpty()
+                        ? Failure.notFound(
+                                reference + " no longer has that content, and neither its versions nor the trash do")
+                        : new Failure(Fault.FAILED, unreadable.get(0).getMessage()));
         return BoundedInputStream.builder()
                 .setInputStream(task.store().open(file.location(), 0))
                 .setMaxCount(checksum.length())
                 .get();
     }
 
-    private Optional<Entry> firstKept(Location file, Checksum checksum, Instant landed) {
-        List<Bin> likelyFirst = binsOf(file).stream()
-                .sorted(Comparator.comparing(bin -> bin.time().isBefore(landed.minus(CLOCK_MARGIN))))
+    private static List<Bin> nearestFirst(List<Bin> bins, Instant time) {
+        return bins.stream()
+                .sorted(Comparator.comparing(
+                        bin -> Duration.between(time, bin.time()).abs()))
                 .toList();
-        return in(likelyFirst, file)
-                .map(Found::file)
-                .filter(kept -> startsWith(kept, checksum))
-                .findFirst();
     }
 
-    private boolean startsWith(Entry file, Checksum checksum) {
+    /** Another place may have what this one has lost, so an error only goes to {@code unreadable}. */
+    private boolean startsWith(Entry file, Checksum checksum, Consumer<Failure> unreadable) {
         Store store = task.store();
         try {
             if (file.size() <= checksum.length()) {
@@ -227,14 +252,16 @@ public record StoredHoldings(Task task) implements Holdings {
             try (InputStream content = store.open(file.location(), 0)) {
                 return Checksum.ofFirst(checksum.length(), content).equals(checksum);
             }
-        } catch (IOException damaged) {
-            return false;
+        } catch (IOException e) {
+            unreadable.accept(Failure.of("read " + task.reference(file.location()), e));
         } catch (Failure failure) {
-            // Another place may have what this one has lost.
-            if (failure.fault() == Fault.UNAVAILABLE || failure.fault() == Fault.DENIED) {
+            if (failure.fault() == Fault.UNAVAILABLE) {
                 throw failure;
             }
-            return false;
+            if (failure.fault() != Fault.NOT_FOUND) {
+                unreadable.accept(failure);
+            }
         }
+        return false;
     }
 }

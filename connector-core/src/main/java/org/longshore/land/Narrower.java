@@ -8,6 +8,8 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.longshore.keep.Bin;
+import org.longshore.protocol.Count;
+import org.longshore.protocol.Report;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
@@ -17,7 +19,7 @@ import org.longshore.spi.Metadata;
 import org.longshore.spi.Task;
 
 /** Passes on a source's narrower mode to its copy, and to the copy's versions and trash, without any bytes. */
-public record Narrower(Lander lander, Task task) {
+public record Narrower(Lander lander, Task task, Report report) {
     /** The widest mode that a file may have, if it holds content that its sender has sent. */
     public record Request(Location location, Set<Checksum> sent, int mode) {}
 
@@ -41,6 +43,12 @@ public record Narrower(Lander lander, Task task) {
             }
         }
         narrowAll(folder, copies, failures::put);
+        report.add(
+                task.key(),
+                Count.NARROWED,
+                copies.keySet().stream()
+                        .filter(file -> !failures.containsKey(file.location()))
+                        .count());
         Map<String, Integer> modes = requests.stream()
                 .collect(Collectors.toMap(
                         request -> request.location().name(), Request::mode, (one, other) -> one & other));

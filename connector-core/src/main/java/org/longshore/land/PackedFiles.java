@@ -107,14 +107,14 @@ public record PackedFiles(Lander lander, Task task, Packer packer) {
                 return results;
             });
         } catch (Failure failure) {
-    if (failure.fault() == Fault.FAILED && updates.size() > 1) {
-        // One member may be damaged, which is no reason to leave the others as they are.
-        int half = updates.size() / 2;
-        results.putAll(update(folder, updates.subList(0, half)));
-        results.putAll(update(folder, updates.subList(half, updates.size())));
-        return results;
-    }
-    results.replaceAll((location, hopedFor) -> Optional.of(failure));
+            if (failure.fault() == Fault.FAILED && updates.size() > 1) {
+                // One member may be damaged, which is no reason to leave the others as they are.
+                int half = updates.size() / 2;
+                results.putAll(update(folder, updates.subList(0, half)));
+                results.putAll(update(folder, updates.subList(half, updates.size())));
+                return results;
+            }
+            results.replaceAll((location, hopedFor) -> Optional.of(failure));
             return results;
         }
     }

@@ -26,6 +26,8 @@ public enum Count {
     RENAMED,
     /** Files that have left the source, and whose copies stay. */
     ARCHIVED,
+    /** Copies that have lost a permission, as their sources have. */
+    NARROWED,
     /** Lost copies that verify was told to stop looking for. */
     FORGOTTEN,
     /** Deletes that the guard held. */

@@ -61,7 +61,7 @@ public final class Restore implements AutoCloseable {
     }
 
     /** A place where a content may be held. */
-    private record Place(String reference, Instant landed) {}
+    private record Place(String reference, Instant ended) {}
 
     private final Holdings holdings;
     private final Destination destination;
@@ -97,7 +97,8 @@ public final class Restore implements AutoCloseable {
             // After the others, because a folder may since have taken a deleted file's name.
             landings.forEachLast(path, null, landing -> {
                 Location renamedTo = landing.renamedTo();
-                if (landing.kind() == Landings.Kind.DELETED || (renamedTo != null && !path.holds(renamedTo))) {
+                if (landing.kind() == Landings.Kind.DELETED
+                        || (renamedTo != null && !(path.holds(renamedTo) && landings.knows(renamedTo)))) {
                     start(
                             fileOf(landing, path),
                             placesOf(landing, landings),
@@ -127,12 +128,13 @@ public final class Restore implements AutoCloseable {
 
     /** A rename sends the old copy to the trash, so a content can outlast it only under the names that followed. */
     private static List<Place> placesOf(Landings.Landing landing, Landings landings) {
-        List<Place> places = new ArrayList<>(List.of(new Place(landing.reference(), landing.time())));
+        List<Place> places = new ArrayList<>(List.of(new Place(landing.reference(), landings.endOf(landing))));
         Optional<Landings.Landing> rename = landings.nextRename(landing.source(), landing.time());
         while (rename.isPresent()) {
             Location next = requireNonNull(rename.get().renamedTo());
             Instant time = rename.get().time();
-            landings.last(next, time).ifPresent(moved -> places.add(new Place(moved.reference(), moved.time())));
+            landings.last(next, time)
+                    .ifPresent(moved -> places.add(new Place(moved.reference(), landings.endOf(moved))));
             rename = landings.nextRename(next, time.plusMillis(1));
         }
         return places;
@@ -210,7 +212,7 @@ public final class Restore implements AutoCloseable {
         Place place = places.next();
         try {
             holdings.read(
-                    place.reference(), file.checksum(), place.landed(), content -> destination.write(file, content));
+                    place.reference(), file.checksum(), place.ended(), content -> destination.write(file, content));
         } catch (Failure failure) {
             if (failure.fault() != Fault.NOT_FOUND || !places.hasNext()) {
                 throw failure;

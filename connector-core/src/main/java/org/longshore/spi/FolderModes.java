@@ -51,6 +51,16 @@ public final class FolderModes {
         return (own & 0077) == 0 ? own : own & reach(file.location().parent());
     }
 
+    /** The same for a folder that may be gone, by the nearest one above it that is there. */
+    public int reachOfNearest(Location folder) {
+        return folder.equals(Location.TOP)
+                        || known.containsKey(folder)
+                        || stat.apply(folder).isPresent()
+                ? reach(folder)
+                : reachOfNearest(folder.parent());
+    }
+
+    /** A mask without the group's or others' bits, if they cannot enter this folder. */
     private int reach(Location folder) {
         Integer mask = known.get(folder);
         if (mask == null) {

@@ -1,7 +1,5 @@
 package org.longshore.spi;
 
-import java.time.temporal.ChronoUnit;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -21,6 +19,7 @@ import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -110,11 +109,11 @@ public final class LocalFiles {
     }
 
     /** For setting a file's time. Java would set one before 1970 to 0, unless it is a whole second. */
-public static FileTime fileTime(Instant time) {
-    return FileTime.from(time.isBefore(Instant.EPOCH) ? time.truncatedTo(ChronoUnit.SECONDS) : time);
-}
+    public static FileTime fileTime(Instant time) {
+        return FileTime.from(time.isBefore(Instant.EPOCH) ? time.truncatedTo(ChronoUnit.SECONDS) : time);
+    }
 
-/** The path with every link followed, as far as it exists. */
+    /** The path with every link followed, as far as it exists. */
     public static Path real(Path path) {
         try {
             return path.toRealPath();

@@ -17,6 +17,10 @@ public record Landings(Database database, String task) {
     private static final String NEXT_TIME =
             "max(?3, coalesce((SELECT max(time) + 1 FROM landing WHERE task = ?1 AND source = ?2), 0))";
 
+    // The sources at or below ?2 that come after ?3, as one range of the key.
+    private static final String PAGE_BELOW =
+            "task = ?1 AND source >= max(?2, ?3) AND source < ?2 || '0' AND source <> ?3 AND (source = ?2 OR source >= ?2 || '/')";
+
     public enum Kind {
         LANDED,
         /** From this time the content, which is that of the row before, was no longer current. */
@@ -60,8 +64,41 @@ public record Landings(Database database, String task) {
                 renamedTo == null ? null : renamedTo.path());
     }
 
-    public void narrow(Location source, int mode) {
-        database.update("UPDATE landing SET mode = mode & ? WHERE task = ? AND source = ?", mode, task, source.path());
+    /** A reference that a source has landed at, with all the content that it has had there, and the widest mode of that. */
+    public record Place(Location source, Row.Claim claim) {}
+
+    /** Visits the places of the sources at or below the location that have permissions which the mode lacks. */
+    public void forEachWider(Location location, int mode, Consumer<Place> action) {
+        Pages.forEach(
+                "",
+                after -> database.query(
+                        "SELECT source, reference, group_concat(DISTINCT checksum), max(mode) FROM landing WHERE "
+                                + PAGE_BELOW
+                                + " AND mode & ~?4 <> 0 GROUP BY source, reference ORDER BY source LIMIT ?5",
+                        row -> new Place(
+                                new Location(row.getString(1)),
+                                new Row.Claim(
+                                        row.getString(2),
+                                        "",
+                                        null,
+                                        Checksum.parseAll(row.getString(3)),
+                                        row.getInt(4))),
+                        task,
+                        Ledger.stem(location),
+                        after,
+                        mode | 0400,
+                        Pages.SIZE),
+                place -> place.source().path(),
+                action);
+    }
+
+    public void narrow(Location source, String reference, int mode) {
+        database.update(
+                "UPDATE landing SET mode = mode & ? WHERE task = ? AND source = ? AND reference = ?",
+                mode,
+                task,
+                source.path(),
+                reference);
     }
 
     /** Notes that the target holds files of this task's place from before these records began. */
@@ -98,9 +135,8 @@ public record Landings(Database database, String task) {
         Pages.forEach(
                 "",
                 after -> database.query(
-                        "SELECT " + COLUMNS
-                                + ", max(time) FROM landing WHERE task = ?1 AND source >= max(?2, ?3) AND source < ?2 || '0'"
-                                + " AND source <> ?3 AND (source = ?2 OR source >= ?2 || '/') AND time <= ?4 GROUP BY source ORDER BY source LIMIT ?5",
+                        "SELECT " + COLUMNS + ", max(time) FROM landing WHERE " + PAGE_BELOW
+                                + " AND time <= ?4 GROUP BY source ORDER BY source LIMIT ?5",
                         Landings::read,
                         task,
                         Ledger.stem(location),
@@ -109,6 +145,19 @@ public record Landings(Database database, String task) {
                         Pages.SIZE),
                 landing -> landing.source().path(),
                 action);
+    }
+
+    /** When the row's content stopped being current, as far as the ledger knows. */
+    public Instant endOf(Landing landing) {
+        return landing.kind() != Kind.LANDED
+                ? landing.time()
+                : database.first(
+                                "SELECT time FROM landing WHERE task = ? AND source = ? AND time > ? ORDER BY time LIMIT 1",
+                                row -> Instant.ofEpochMilli(row.getLong(1)),
+                                task,
+                                landing.source().path(),
+                                landing.time())
+                        .orElseGet(Instant::now);
     }
 
     /** The source's first rename at or after a time. */

@@ -14,7 +14,7 @@ public record Removals(Database database, String task) {
      * One such source.
      *
      * @param name what it is called while it is hidden
-     * @param archived where MoveAfterIngest puts it
+     * @param archived where MoveAfterIngest puts it, unless it had to copy it there and has done so
      * @param time when it was taken away
      */
     public record Removal(
@@ -51,6 +51,11 @@ public record Removals(Database database, String task) {
 
     public void remove(Removal removal) {
         database.update("DELETE FROM removal WHERE task = ? AND name = ?", task, removal.name());
+    }
+
+    /** The hidden file has been copied to its archive, and from here on is like one that is deleted. */
+    public void copied(Removal removal) {
+        database.update("UPDATE removal SET archived = NULL WHERE task = ? AND name = ?", task, removal.name());
     }
 
     public boolean isEmpty() {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.spi.Task;
+import org.longshore.state.Detached;
 import org.longshore.state.History;
 import org.longshore.state.Row;
 
@@ -25,6 +26,11 @@ record Claims(Task task, List<Task> allTasks, Books books) {
             // Neither gives it a right to replace the copy: the target adopts it, or goes by IngestOverwrite.
             if (owner.seen().inode() != 0 && owner.seen().isSameFileAs(parcel.entry())) {
                 books.renamed(owner, source);
+                // Until the receipt comes, this is all that knows of the copy.
+                Optional.ofNullable(owner.claim())
+                        .map(Row.Claim::landed)
+                        .ifPresent(landed -> new Detached(books.ledger().database(), task.key())
+                                .add(new Detached.Copy(reference, owner.source(), landed)));
             } else if (parcel.terms().overwrite()) {
                 books.retired(owner, requireNonNull(owner.claim()));
             } else {

@@ -1,11 +1,17 @@
 package org.longshore.sync;
 
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.longshore.protocol.Origin;
+import org.longshore.protocol.Outcome;
+import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.state.Backlog;
+import org.longshore.state.Landings;
 import org.longshore.state.Row;
 
 /** Deals with the files that have left the source: an archive keeps their copies, and a mirror deletes them. */
@@ -45,13 +51,46 @@ record Departures(Run run, Survey survey, Filter filter, Mapping mapping) {
                 || filter.excludes(row.lastSeen()).isPresent()) {
             return false;
         }
-        if (run.isMirror()) {
-            return lost || isGone(run, row.source());
+        if (lost || !isGone(run, row.source())) {
+            return lost && run.isMirror();
         }
-        if (!lost && isGone(run, row.source())) {
-            books.eventually(() -> keep(row, claim));
+        Row.Claim known = resolved(row, claim);
+        if (!run.isMirror()) {
+            books.eventually(() -> keep(row, known));
         }
-        return false;
+        return run.isMirror();
+    }
+
+    /** A receipt may have been lost, and the file cannot be sent again to get one. So the target is asked what it has. */
+    private Row.Claim resolved(Row row, Row.Claim claim) {
+        Checksum landed = claim.landed();
+        if ((landed != null && claim.isSettledOn(landed)) || !run.handshake().holds(claim.reference())) {
+            return claim;
+        }
+        Outcome there = run.target()
+                .stat(List.of(claim.reference()), row.seen().size(), false)
+                .get(0);
+        if (there instanceof Outcome.Failed failed && failed.fault() == Fault.UNAVAILABLE) {
+            throw failed.failure();
+        }
+        if (!(there instanceof Outcome.Landed copy)
+                || copy.checksum().equals(landed)
+                || !claim.sent().contains(copy.checksum())) {
+            return claim;
+        }
+        Row.Claim confirmed = claim.confirmed(copy.checksum());
+        run.books().transaction(() -> {
+            run.ledger().save(row.with(row.status(), confirmed));
+            new Landings(run.database(), run.key())
+                    .landed(
+                            row.source(),
+                            Instant.now(),
+                            claim.reference(),
+                            copy.checksum(),
+                            claim.mode() & (copy.mode() | 0600),
+                            row.seen().modified());
+        });
+        return confirmed;
     }
 
     private void keep(Row row, Row.Claim claim) {

@@ -214,7 +214,8 @@ public final class Explainer {
                                 + "), and has not changed since."
                                 + (new SourceModes(task).of(entry) == entry.mode()
                                         ? ""
-                                        : " A folder above it shuts others out, so its copy does too, unless the target sets ForcePermissions."));
+                                        : " It was sent with the mode %o, because a folder above it shuts others out. Only ForcePermissions at the target lands it wider."
+                                                .formatted(new SourceModes(task).of(entry))));
             }
             if (Flows.leftOut(row, entry)) {
                 return new Answer("skipped", "is left out by " + row.trouble().reason() + ".");

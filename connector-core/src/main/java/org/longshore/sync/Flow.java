@@ -10,6 +10,9 @@ interface Flow extends AutoCloseable {
     /** Before the scan. */
     default void start() {}
 
+    /** For each folder of a whole run's scan, its roots too, before what is in it. */
+    default void entered(Entry folder) {}
+
     /** For every file that passes the filters. False if the step takes it over, and counts it later. */
     default boolean sees(Entry file) {
         return true;

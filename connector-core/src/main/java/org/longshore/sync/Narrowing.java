@@ -1,13 +1,12 @@
 package org.longshore.sync;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import org.longshore.protocol.Count;
 import org.longshore.protocol.Outcome;
 import org.longshore.spi.Attributes;
+import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.state.Backlog;
@@ -19,18 +18,49 @@ final class Narrowing implements Flow {
     private static final int BATCH = 1000;
 
     private final Run run;
+    private final Landings landings;
+    private final SourceModes modes;
+    /** Files, each with its mode. */
     private final Backlog tooWide;
-    private final Map<Row, Integer> batch = new LinkedHashMap<>();
+    /** Files and folders, each with the widest mode of anything that has ever landed from there. */
+    private final Backlog closed;
+
+    private final Backlog failed;
+    /** Each claim has the mode that it is to get. */
+    private final List<Landings.Place> batch = new ArrayList<>();
 
     Narrowing(Run run) {
         this.run = run;
+        landings = new Landings(run.database(), run.key());
+        modes = new SourceModes(run.task());
         tooWide = new Backlog(run.database());
+        closed = new Backlog(run.database());
+        failed = new Backlog(run.database());
     }
 
     /** Notes the file if its copy may be wider than this mode. */
     void compare(Location source, int copy, int mode) {
         if (Attributes.isWider(copy, mode)) {
             tooWide.add(source, Integer.toString(mode));
+        }
+    }
+
+    /** A folder that shuts others out does so for the files that have left it too. */
+    @Override
+    public void entered(Entry folder) {
+        Location location = folder.location();
+        boolean isRoot = run.task().namespace().roots().contains(location);
+        if (isRoot || (folder.mode() & 0011) != 0011) {
+            int widest;
+            try {
+                widest = modes.widestIn(location);
+                if (widest == (isRoot ? 0777 : modes.widestIn(location.parent()))) {
+                    return;
+                }
+            } catch (Failure reportedByTheScan) {
+                return;
+            }
+            closed.add(location, Integer.toString(widest));
         }
     }
 
@@ -49,49 +79,74 @@ final class Narrowing implements Flow {
         tooWide.drain((source, mode) -> {
             run.ledger()
                     .find(run.key(), source)
-                    .filter(row -> row.claim() != null
-                            && run.handshake().holds(claimOf(row).reference()))
-                    .ifPresent(row -> batch.put(row, Integer.valueOf(mode)));
-            if (batch.size() >= Math.max(BATCH, run.handshake().batchSize())) {
-                send();
-            }
+                    .map(Row::claim)
+                    .ifPresent(claim -> add(source, claim.withMode(Integer.parseInt(mode))));
+            // A script may have sent its earlier content to other references.
+            run.books().eventually(() -> closed.add(source, mode));
         });
         send();
+        run.books().flush();
+        closed.drain((location, note) -> {
+            int mode = Integer.parseInt(note);
+            landings.forEachWider(
+                    location,
+                    mode,
+                    place -> add(
+                            place.source(), place.claim().withMode(place.claim().mode() & mode)));
+        });
+        send();
+    }
+
+    private void add(Location source, Row.Claim claim) {
+        if (run.handshake().holds(claim.reference())) {
+            batch.add(new Landings.Place(source, claim));
+        }
+        if (batch.size() >= Math.max(BATCH, run.handshake().batchSize())) {
+            send();
+        }
     }
 
     private void send() {
         if (!batch.isEmpty()) {
             run.outage()
                     .each(
-                            List.copyOf(batch.keySet()),
-                            rows -> run.target()
-                                    .narrow(rows.stream().map(this::narrowed).toList()),
+                            List.copyOf(batch),
+                            places -> run.target()
+                                    .narrow(
+                                            places.stream()
+                                                    .map(Landings.Place::claim)
+                                                    .toList(),
+                                            changed -> run.report().add(run.key(), Count.NARROWED, changed)),
                             run.books()::transaction,
                             this::record);
             batch.clear();
         }
     }
 
-    private Row.Claim narrowed(Row row) {
-        return claimOf(row).withMode(requireNonNull(batch.get(row)));
-    }
-
-    private void record(Row row, Optional<Failure> failure) {
+    private void record(Landings.Place place, Optional<Failure> failure) {
+        Row.Claim narrowed = place.claim();
         if (failure.isPresent()) {
-            run.books().error(row.source(), failure.get().after("its copy is still wider than its source: "));
-        } else {
-            run.ledger().save(row.with(row.status(), narrowed(row)));
-            new Landings(run.database(), run.key())
-                    .narrow(row.source(), narrowed(row).mode());
+            if (!failed.contains(place.source())) {
+                failed.add(place.source(), "");
+                run.books().error(place.source(), failure.get().after("its copy is still wider than its source: "));
+            }
+            return;
         }
-    }
-
-    private static Row.Claim claimOf(Row row) {
-        return requireNonNull(row.claim());
+        landings.narrow(place.source(), narrowed.reference(), narrowed.mode());
+        run.ledger()
+                .owner(narrowed.reference())
+                .filter(row -> row.task().equals(run.key()) && row.source().equals(place.source()))
+                .ifPresent(row -> run.ledger()
+                        .save(row.with(
+                                row.status(),
+                                CopyRemoval.claimOf(row)
+                                        .withMode(CopyRemoval.claimOf(row).mode() & narrowed.mode()))));
     }
 
     @Override
     public void close() {
         tooWide.close();
+        closed.close();
+        failed.close();
     }
 }

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.longshore.protocol.Handshake;
 import org.longshore.protocol.Origin;
@@ -58,7 +59,7 @@ final class Rehearsal implements Target {
     }
 
     @Override
-    public List<Optional<Failure>> narrow(List<Row.Claim> claims) {
+    public List<Optional<Failure>> narrow(List<Row.Claim> claims, LongConsumer changed) {
         return Collections.nCopies(claims.size(), Optional.empty());
     }
 

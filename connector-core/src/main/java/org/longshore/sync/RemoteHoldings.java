@@ -6,8 +6,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.longshore.keep.Holdings;
@@ -49,6 +51,15 @@ public final class RemoteHoldings implements Holdings, AutoCloseable {
         }
     }
 
+    /** Whether the target has had runs of this task that its ledger does not know of. */
+    public boolean isAheadOf(Task task, State state) {
+        // A run that starts during the first look would make it seem so.
+        return Stream.generate(() -> new TargetStamp(
+                        task, state.database(), TargetStamp.senderOf(task, state), target, Optional.empty()))
+                .limit(2)
+                .allMatch(stamp -> stamp.finding() == TargetStamp.Finding.OLDER_LEDGER);
+    }
+
     /** The reference as the target spells it. */
     public String resolve(String reference) {
         return target.handshake().resolve(reference);
@@ -84,7 +95,7 @@ public final class RemoteHoldings implements Holdings, AutoCloseable {
     }
 
     @Override
-    public void read(String reference, Checksum checksum, Instant landed, IOConsumer<InputStream> reader) {
+    public void read(String reference, Checksum checksum, Instant ended, IOConsumer<InputStream> reader) {
         target.stream(
                 Map.of(
                         "action",
@@ -93,8 +104,8 @@ public final class RemoteHoldings implements Holdings, AutoCloseable {
                         reference,
                         "Checksum",
                         checksum.toString(),
-                        "Landed",
-                        Long.toString(landed.toEpochMilli())),
+                        "Ended",
+                        Long.toString(ended.toEpochMilli())),
                 target.patienceFor(checksum.length()),
                 reader);
     }

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOConsumer;
@@ -18,6 +19,7 @@ import org.longshore.config.Settings;
 import org.longshore.protocol.ActionClient;
 import org.longshore.protocol.Batch;
 import org.longshore.protocol.BearerToken;
+import org.longshore.protocol.Count;
 import org.longshore.protocol.Endpoint;
 import org.longshore.protocol.Handshake;
 import org.longshore.protocol.Identifier;
@@ -216,11 +218,12 @@ public final class RemoteTarget implements Target {
         return each(
                 "Delete",
                 claims,
-                claim -> Map.of(Identifier.SENT, Checksum.join(claim.sent()), Identifier.ORIGIN, origin.toString()));
+                claim -> Map.of(Identifier.SENT, Checksum.join(claim.sent()), Identifier.ORIGIN, origin.toString()),
+                answer -> {});
     }
 
     @Override
-    public List<Optional<Failure>> narrow(List<Row.Claim> claims) {
+    public List<Optional<Failure>> narrow(List<Row.Claim> claims, LongConsumer changed) {
         return each(
                 "Narrow",
                 claims,
@@ -228,11 +231,17 @@ public final class RemoteTarget implements Target {
                         Identifier.SENT,
                         Checksum.join(claim.sent()),
                         Identifier.MODE,
-                        Integer.toOctalString(claim.mode())));
+                        Integer.toOctalString(claim.mode())),
+                answer -> answer.all("documentcounts", "documentcount")
+                        .forEach(counts ->
+                                changed.accept(Long.parseLong("0" + counts.attribute(Count.NARROWED.label())))));
     }
 
     private List<Optional<Failure>> each(
-            String action, List<Row.Claim> claims, Function<Row.Claim, Map<String, String>> properties) {
+            String action,
+            List<Row.Claim> claims,
+            Function<Row.Claim, Map<String, String>> properties,
+            Consumer<Node> counts) {
         List<String> identifiers = claims.stream()
                 .map(claim -> new Identifier("", section, claim.reference(), properties.apply(claim)).encode())
                 .toList();
@@ -242,6 +251,7 @@ public final class RemoteTarget implements Target {
                 .sum();
         Node answer =
                 client.call(fetch(action, Map.of("Identifiers", String.join(",", identifiers))), patienceFor(bytes));
+        counts.accept(answer);
         Map<String, Optional<Failure>> results = new HashMap<>();
         answer.all("tasks", "success").forEach(node -> results.put(node.text(), Optional.empty()));
         answer.all("tasks", "failed")

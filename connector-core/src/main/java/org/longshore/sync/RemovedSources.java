@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +37,9 @@ import org.longshore.state.Row;
 final class RemovedSources {
     private static final String FOLDER = Location.RESERVED_PREFIX + "removed";
     private static final int NAME_SHOWN = 40;
+
+    /** A hidden file that cannot be found may be on a share that is not mounted, so it is looked for this long. */
+    private static final Duration LONGEST_ABSENCE = Duration.ofDays(90);
 
     private final Run run;
     private final Store store;
@@ -87,7 +91,7 @@ final class RemovedSources {
         Location hidden = hide(removal);
         if (archived != null) {
             try {
-                copy(hidden, archived);
+                copy(removal, hidden, archived);
             } catch (Failure failure) {
                 store.moveAside(hidden, removal.source());
                 throw failure;
@@ -114,6 +118,13 @@ final class RemovedSources {
     }
 
     /** For an archive on another file system. */
+    private void copy(Removals.Removal removal, Location from, Location to) {
+        if (store.stat(to).isEmpty()) {
+            copy(from, to);
+        }
+        table.copied(removal);
+    }
+
     private void copy(Location from, Location to) {
         Entry file = run.task().file(from);
         Location temporary = to.parent().child(Location.RESERVED_PREFIX + UUID.randomUUID() + ".tmp");
@@ -146,14 +157,25 @@ final class RemovedSources {
         table.forEach(removal -> {
             run.control().checkpoint();
             try {
-                Optional<Location> place = Stream.concat(
-                                hidingPlaces(removal).stream(), Stream.ofNullable(removal.archived()))
+                Location archived = removal.archived();
+                Optional<Location> place = Stream.of(
+                                hidingPlaces(removal).stream(),
+                                Stream.ofNullable(archived),
+                                placesUnderAnyRoot(removal))
+                        .flatMap(places -> places)
                         .filter(candidate -> isAt(candidate, removal))
                         .findFirst();
                 if (place.isPresent()) {
+                    if (archived != null && !place.get().equals(archived)) {
+                        // A run ended while it was copying.
+                        copy(removal, place.get(), archived);
+                    }
                     look(removal, place.get(), change -> run.books().eventually(change));
-                } else if (Instant.now().isAfter(dueTime(removal))) {
-                    // Until then it may only be that its share is not mounted.
+                } else if (Instant.now()
+                        .isAfter(
+                                archived != null
+                                        ? dueTime(removal)
+                                        : dueTime(removal).plus(LONGEST_ABSENCE))) {
                     run.books().eventually(() -> table.remove(removal));
                 }
             } catch (Failure failure) {
@@ -164,6 +186,12 @@ final class RemovedSources {
             }
         });
         run.books().flush();
+    }
+
+    /** The task's roots may have changed since. */
+    private static Stream<Location> placesUnderAnyRoot(Removals.Removal removal) {
+        return Stream.iterate(removal.source().parent(), folder -> !folder.equals(Location.TOP), Location::parent)
+                .map(folder -> folder.child(FOLDER).child(removal.name()));
     }
 
     private boolean isAt(Location place, Removals.Removal removal) {
@@ -254,7 +282,7 @@ final class RemovedSources {
                 }
             });
         }
-        store.createFolder(to.parent(), 0777);
+
         store.moveAside(place, to);
         if (!place.equals(removal.archived())) {
             mayBeEmpty.add(place.parent());

@@ -1,6 +1,8 @@
 package org.longshore.sync;
 
 import org.longshore.protocol.Origin;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.state.Facts;
 import org.longshore.state.History;
@@ -31,7 +33,8 @@ record Renames(Run run, Filter filter, Mapping mapping) {
                     .find(run.key(), twins.earlier())
                     .filter(row -> run.task().namespace().rootOf(row.source()).isPresent()
                             && filter.excludes(row.lastSeen()).isEmpty())
-                    .filter(row -> Departures.isGone(run, row.source()))
+                    // If both names are gone, each would pass for the other's old name, and no copy would be left.
+                    .filter(row -> Departures.isGone(run, row.source()) && isThere(twins.later()))
                     .ifPresent(row -> removal.add(row, () -> renamed(row, twins.later())));
         });
         if (removal.finish()) {
@@ -42,6 +45,14 @@ record Renames(Run run, Filter filter, Mapping mapping) {
     /** For a run that began with an empty ledger, and so has nothing to compare with. */
     void skip() {
         new Facts(run.database()).change(fact(), Long.toString(new History(run.database()).lastId()));
+    }
+
+    private boolean isThere(Location source) {
+        try {
+            return run.store().stat(source).filter(Entry::isFile).isPresent();
+        } catch (Failure reportedByTheScan) {
+            return false;
+        }
     }
 
     private void renamed(Row row, Location to) {

@@ -3,6 +3,7 @@ package org.longshore.sync;
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Entry;
 import org.longshore.spi.FolderModes;
+import org.longshore.spi.Location;
 import org.longshore.spi.Task;
 
 /** The modes that a task's files land with. */
@@ -16,5 +17,10 @@ final class SourceModes {
 
     int of(Entry file) {
         return folders == null ? file.mode() : folders.effective(file);
+    }
+
+    /** The widest mode of any file in the folder. */
+    int widestIn(Location folder) {
+        return folders == null ? 0777 : folders.reachOfNearest(folder);
     }
 }

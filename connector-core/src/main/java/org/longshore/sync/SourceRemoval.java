@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,16 +47,18 @@ final class SourceRemoval implements Flow {
     @Override
     public void start() {
         Facts facts = new Facts(run.database());
-        String swept = "swept " + run.key();
-        Instant now = Instant.now();
+        String nextSweep = "sweep " + run.key();
+        Instant start = Instant.now();
         if (!table.isEmpty()
                 && (run.options().only().isEmpty()
-                        || facts.get(swept)
+                        || facts.get(nextSweep)
                                 .map(Instant::parse)
-                                .filter(last -> last.plus(BETWEEN_SWEEPS).isAfter(now))
+                                .filter(start::isBefore)
                                 .isEmpty())) {
             removed.sweep();
-            facts.put(swept, now.toString());
+            Duration pause = Collections.max(List.of(
+                    BETWEEN_SWEEPS, Duration.between(start, Instant.now()).multipliedBy(10)));
+            facts.put(nextSweep, Instant.now().plus(pause).toString());
         }
     }
 

@@ -30,12 +30,8 @@ final class Survey {
 
     void scan(Location root, Consumer<Entry> files) {
         boolean whole = run.options().only().isEmpty();
-        try {
-            if (whole && run.isMirror()) {
-                run.store().stat(root).ifPresent(mounts::entered);
-            }
-        } catch (Failure reportedByTheWalk) {
-            // It cannot be listed either.
+        if (whole) {
+            entryOf(root).ifPresent(this::enter);
         }
         Optional<Failure> failure = ReadAhead.walk(
                 scanner,
@@ -50,7 +46,7 @@ final class Survey {
                     @Override
                     public void entered(Entry folder) {
                         if (whole) {
-                            mounts.entered(folder);
+                            enter(folder);
                         }
                     }
 
@@ -79,6 +75,19 @@ final class Survey {
                             Failure.unavailable(
                                     why.getMessage() + "; mount or create this source folder, or correct the config"));
         });
+    }
+
+    private Optional<Entry> entryOf(Location root) {
+        try {
+            return run.store().stat(root);
+        } catch (Failure reportedByTheWalk) {
+            return Optional.empty();
+        }
+    }
+
+    private void enter(Entry folder) {
+        mounts.entered(folder);
+        run.flows().forEach(flow -> flow.entered(folder));
     }
 
     /** Scans one file or folder that a caller named. */

@@ -165,6 +165,8 @@ public final class Synchronizer {
         if (drifted) {
             Reconciler reconciler = new Reconciler(run, older);
             if (older) {
+                // The target's memory of those runs may not reach back far enough.
+                new Landings(run.database(), task).markIncomplete();
                 remote.receipts(
                         run.origin().sender(), stamp.lastRun(), past -> reconciler.recover(past, mapping.digest()));
             } else if (stamp.finding() == TargetStamp.Finding.OTHER_TARGET) {
@@ -199,13 +201,16 @@ public final class Synchronizer {
     /** As after the state folder was lost. Restore must then look beyond the ledger. */
     private static boolean holdsFilesAlready(Run run) {
         try {
+            Handshake handshake = run.handshake();
             run.task()
                     .settings()
                     .find(LuaSettings.TARGET_URI)
-                    .filter(run.handshake()::holds)
-                    .ifPresent(folder -> run.target()
+                    .filter(handshake::holds)
+                    .map(folder -> List.of(handshake.resolve(folder)))
+                    .orElseGet(handshake::rootReferences)
+                    .forEach(folder -> run.target()
                             .list(
-                                    run.handshake().resolve(folder),
+                                    folder,
                                     file -> {
                                         throw new Control.Stopped();
                                     },
@@ -214,11 +219,11 @@ public final class Synchronizer {
         } catch (Control.Stopped foundOne) {
             return true;
         } catch (Failure failure) {
-            // A sender need not have been granted List.
             if (failure.fault() == Fault.UNAVAILABLE) {
                 throw failure;
             }
-            return false;
+            // A sender need not have been granted List, and then it is not known.
+            return true;
         }
     }
 

@@ -3,6 +3,7 @@ package org.longshore.sync;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.longshore.protocol.Handshake;
 import org.longshore.protocol.Origin;
 import org.longshore.protocol.Outcome;
@@ -19,8 +20,12 @@ public interface Target extends AutoCloseable {
     /** For each claim, in order, why its file was not deleted; empty if it is gone. */
     List<Optional<Failure>> delete(List<Row.Claim> claims, Origin origin);
 
-    /** For each claim, in order, why its file and that file's versions were not narrowed to the claim's mode. */
-    List<Optional<Failure>> narrow(List<Row.Claim> claims);
+    /**
+     * For each claim, in order, why its file and that file's versions were not narrowed to the claim's mode.
+     *
+     * @param changed hears how many files were wider
+     */
+    List<Optional<Failure>> narrow(List<Row.Claim> claims, LongConsumer changed);
 
     /**
      * A receipt for what is at each reference, in order.

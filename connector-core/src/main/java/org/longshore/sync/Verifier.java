@@ -225,20 +225,13 @@ public final class Verifier {
         Row.Claim claim = row == null ? null : row.claim();
         Entry entry = expected.entry();
         if (entry == null) {
-            judgeOnlyCopy(expected, claim, there);
+            judgeOnlyCopy(expected, claim, there, mode);
             return Optional.empty();
         }
         if (there != null && there.length() == expected.size() && there.equals(checksumOf(expected))) {
-            int allowed = modes.of(entry);
-            if (!Attributes.isWider(mode, allowed)) {
-                findings.count(Count.VERIFIED);
+            if (judgeMode(expected, mode, modes.of(entry))) {
                 return Optional.empty();
             }
-            findings.differs(
-                    Count.ALTERED,
-                    expected.reference(),
-                    expected.source(),
-                    "its mode is %o, but its source allows only %o".formatted(mode, allowed));
             return Optional.ofNullable(row)
                     .filter(known -> claim != null)
                     .map(known ->
@@ -260,12 +253,28 @@ public final class Verifier {
         return Optional.of(row.with(Row.Status.PENDING, doubted).with(Row.Trouble.NONE));
     }
 
+    /** For a copy with the right content. Returns whether it is in order. */
+    private boolean judgeMode(Expected expected, int mode, int allowed) {
+        boolean isWider = Attributes.isWider(mode, allowed);
+        if (isWider) {
+            findings.differs(
+                    Count.ALTERED,
+                    expected.reference(),
+                    expected.source(),
+                    "its mode is %o, but its source allows only %o".formatted(mode, mode & allowed));
+        } else {
+            findings.count(Count.VERIFIED);
+        }
+        return !isWider;
+    }
+
     /** A request whose answer never came may have landed other content that the source once had. */
-    private void judgeOnlyCopy(Expected expected, Row.@Nullable Claim claim, @Nullable Checksum there) {
+    private void judgeOnlyCopy(Expected expected, Row.@Nullable Claim claim, @Nullable Checksum there, int mode) {
         if (there != null
                 && (there.equals(expected.known())
                         || (claim != null && claim.sent().contains(there)))) {
-            findings.count(Count.VERIFIED);
+            Location folder = expected.source().parent();
+            judgeMode(expected, mode, task.namespace().rootOf(folder).isPresent() ? modes.widestIn(folder) : 0777);
         } else if (options.forget()
                 && (expected.row() == null
                         || task.store()

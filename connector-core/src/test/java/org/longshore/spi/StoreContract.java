@@ -1,7 +1,5 @@
 package org.longshore.spi;
 
-import java.time.temporal.ChronoUnit;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -133,16 +132,16 @@ public abstract class StoreContract {
     }
 
     @Test
-void aDateBefore1970IsKeptToTheSecondAtLeast() {
-    Location file = root.child("file");
-    put(file, "x");
+    void aDateBefore1970IsKeptToTheSecondAtLeast() {
+        Location file = root.child("file");
+        put(file, "x");
 
-    store.update(file, new Metadata(Instant.parse("1969-07-20T20:17:40.250Z"), null, List.of()));
+        store.update(file, new Metadata(Instant.parse("1969-07-20T20:17:40.250Z"), null, List.of()));
 
-    assertThat(task.file(file).modified().truncatedTo(ChronoUnit.SECONDS)).isEqualTo("1969-07-20T20:17:40Z");
-}
+        assertThat(task.file(file).modified().truncatedTo(ChronoUnit.SECONDS)).isEqualTo("1969-07-20T20:17:40Z");
+    }
 
-@Test
+    @Test
     void anUpdateChangesOnlyWhatItNames() {
         Location file = root.child("file");
         List<Field> fields = List.of(new Field("Keep", "1"), new Field("Tag", "a"), new Field("Tag", "b"));

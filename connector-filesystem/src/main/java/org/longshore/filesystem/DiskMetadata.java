@@ -1,7 +1,5 @@
 package org.longshore.filesystem;
 
-import org.longshore.spi.LocalFiles;
-
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
@@ -18,6 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.ExtendedAttributes;
 import org.longshore.spi.Field;
+import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Metadata;
 
 /** Times and fields on disk. Fields are extended attributes under a prefix, so that other programs' do not travel. */

@@ -47,6 +47,10 @@ record Index(Map<String, Line> members) {
             return new Line(name, newOffset, found.toString(), mode, modified, durable, fields, lost);
         }
 
+        Line madeDurable() {
+            return new Line(name, offset, checksum, mode, modified, true, fields, damaged);
+        }
+
         /** Whether these are the bytes that landed. */
         boolean describes(Checksum found) {
             return !Boolean.TRUE.equals(damaged) && checksum.equals(found.toString());

@@ -188,7 +188,10 @@ final class PackEditor implements Packer {
         for (String name : edits.keySet()) {
             Location bin = bins.get(container.parent().child(name));
             if (bin != null) {
-                earlier.computeIfAbsent(bin, absent -> new HashMap<>()).put(name, requireNonNull(kept.get(name)));
+                // It may be the only copy of that content.
+                Index.Line line = requireNonNull(kept.get(name));
+                earlier.computeIfAbsent(bin, absent -> new HashMap<>())
+                        .put(name, store.canSync() ? line.madeDurable() : line);
             }
         }
         edits.forEach((name, edit) -> edit.ifPresentOrElse(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.longshore.e2e.harness.Outcomes.assertExplains;
 import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 import static org.longshore.e2e.keep.Keeping.ARCHIVE;
+import static org.longshore.e2e.keep.Keeping.FEEDS;
 import static org.longshore.e2e.keep.Keeping.SITE;
 import static org.longshore.e2e.keep.Keeping.area;
 import static org.longshore.e2e.keep.Keeping.feed;
@@ -20,6 +21,10 @@ import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Feed;
+import org.longshore.e2e.harness.Meanwhile;
+import org.longshore.e2e.harness.Pair;
+import org.longshore.e2e.harness.Proxy;
+import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 
 /** What becomes of a copy when its file leaves the source, or gets another name. */
@@ -109,6 +114,46 @@ class ArchiveByDefaultIT {
 
         feed.sync("added=1", "renamed=0", "archived=2");
         assertThat(feed.landing().names()).containsOnly("copied", "copy", "linked", "link");
+    }
+
+    @Test
+    void twoLinksThatBothLeaveAreNotEachOthersRename() throws IOException {
+        Feed feed = feed(ARCHIVE);
+        feed.write("first", "1");
+        feed.sync("added=1");
+        Path x = feed.write("x", "twin");
+        Path y = Files.createLink(feed.source().resolve("y"), x);
+        // A run of named files passes on no renames, like one that is cut off.
+        Feed.assertCounts(
+                feed.fetch(
+                        "Synchronize",
+                        "Identifiers=" + Pair.id(feed.task(), x.toString()) + "," + Pair.id(feed.task(), y.toString())),
+                "added=2");
+        Files.delete(x);
+        Files.delete(y);
+
+        feed.sync("archived=2", "renamed=0");
+
+        assertThat(feed.landing().names()).containsOnly("first", "x", "y");
+    }
+
+    @Test
+    void aFileWhoseReceiptWasLostAndThatThenLeavesIsVerifiedAndRestored() throws Exception {
+        Feed feed = feed(ARCHIVE);
+        Path file = feed.write("file", "only");
+        Proxy.Trap receipt = FEEDS.proxy().holdAfter(Proxy.Direction.ANSWER, 0);
+        Meanwhile<Reply> sync = new Meanwhile<>(() -> feed.fetch("Synchronize"));
+        receipt.awaitSprung();
+        FEEDS.connector().kill();
+        receipt.cut();
+        sync.awaitEnd();
+        Files.delete(file);
+        FEEDS.connector().serve();
+
+        feed.sync("archived=1");
+
+        feed.verify("verified=1");
+        assertThat(restore(feed, "")).containsOnly(entry("file", "only"));
     }
 
     @Test

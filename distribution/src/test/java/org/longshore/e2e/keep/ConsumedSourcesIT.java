@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.longshore.e2e.harness.Outcomes.assertFails;
 import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 import static org.longshore.e2e.keep.Keeping.CONSUMING;
@@ -13,11 +14,13 @@ import static org.longshore.e2e.keep.Keeping.SITE;
 import static org.longshore.e2e.keep.Keeping.chmod;
 import static org.longshore.e2e.keep.Keeping.feed;
 import static org.longshore.e2e.keep.Keeping.restore;
+import static org.longshore.e2e.keep.Keeping.texts;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -79,6 +82,36 @@ class ConsumedSourcesIT {
         feed.sync("added=1");
 
         assertThat(Files.getAttribute(witness, "unix:nlink")).isEqualTo(1);
+    }
+
+    @Test
+    void onAnotherFileSystemThanTheStateAndTheArchiveASourceIsHiddenInItsRootAndCopied() throws IOException {
+        Path memory = Path.of("/dev/shm");
+        assumeTrue(
+                Files.isWritable(memory)
+                        && !Files.getAttribute(memory, "unix:dev")
+                                .equals(Files.getAttribute(SITE.path(""), "unix:dev")),
+                "there is no second file system");
+        Path source = Files.createTempDirectory(memory, "longshore-");
+        try (Site site = new Site()) {
+            HdfsFolder landing = Shared.hdfs().newFolder();
+            Connector filesystem =
+                    site.filesystem(source, Shared.hadoop(), landing, "MoveAfterIngest=done", "RemovalDelay=0");
+            try (OutputStream writer = Files.newOutputStream(source.resolve("slow"))) {
+                writer.write("first,".getBytes(UTF_8));
+                filesystem.sync();
+                assertThat(texts(source).keySet()).singleElement().asString().startsWith(".longshore-removed/");
+                writer.write("second".getBytes(UTF_8));
+            }
+
+            filesystem.sync();
+
+            assertThat(landing.texts()).containsOnly(entry("slow", "first,second"));
+            assertThat(texts(site.path("done")).values()).containsExactlyInAnyOrder("first,", "first,second");
+            assertThat(source).isEmptyDirectory();
+        } finally {
+            FileUtils.deleteDirectory(source.toFile());
+        }
     }
 
     @Test

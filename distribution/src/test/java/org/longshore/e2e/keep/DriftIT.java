@@ -90,6 +90,9 @@ class DriftIT {
         FileUtils.deleteDirectory(state.toFile());
         Files.move(site.path("backup"), state);
 
+        assertThat(Keeping.restore(filesystem, source))
+                .containsOnly(
+                        entry("reverted", "B"), entry("edited", "2"), entry("unknown", "x"), entry("deleted", "y"));
         assertThat(assertSucceeds(filesystem.run("sync")).stderr()).contains("backup");
         landing.assertMirrors(source);
         assertThat(filesystem.run("sync").stderr()).isEmpty();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.longshore.e2e.harness.Outcomes.assertExplains;
 import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 import static org.longshore.e2e.keep.Keeping.ARCHIVE;
+import static org.longshore.e2e.keep.Keeping.CONSUMING;
 import static org.longshore.e2e.keep.Keeping.GZIP;
 import static org.longshore.e2e.keep.Keeping.PACKED;
 import static org.longshore.e2e.keep.Keeping.SHARED;
@@ -15,14 +16,18 @@ import static org.longshore.e2e.keep.Keeping.mode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.longshore.e2e.harness.Feed;
 import org.longshore.e2e.harness.HdfsFolder;
+import org.longshore.e2e.harness.Pair;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
 
@@ -76,7 +81,7 @@ class ModesIT {
         chmod(file, "rw-------");
 
         assertExplains(feed.verify("altered=1").text("//altered/@message"), "644", "600");
-        feed.sync("unchanged=1", "bytes=0");
+        feed.sync("unchanged=1", "bytes=0", "narrowed=1");
         assertThat(modesIn(feed.landing())).containsOnly(0600);
         assertThat(modesIn(area(feed, "versions"))).containsOnly(0600);
         feed.verify("verified=1");
@@ -98,6 +103,45 @@ class ModesIT {
 
         assertThat(mode(feed.landing(), "sub/file")).isEqualTo(0640);
         assertThat(feed.inode("sub/file")).isEqualTo(inode);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {ARCHIVE, CONSUMING})
+    void aFolderThatIsClosedClosesTheCopiesOfTheFilesThatHaveLeftIt(String settings) throws IOException {
+        Feed feed = feed(settings);
+        Path file = feed.write("sub/deep/left", "1");
+        chmod(file, "rw-r--r--");
+        feed.sync("added=1");
+        FileUtils.deleteDirectory(file.getParent().toFile());
+        feed.sync();
+
+        chmod(feed.source().resolve("sub"), "rwx------");
+
+        feed.verify("altered=1");
+        feed.sync("narrowed=1");
+        assertThat(mode(feed.landing(), "sub/deep/left")).isEqualTo(0600);
+        feed.verify("verified=1");
+    }
+
+    @Test
+    void aCollectedFileIsNoWiderThanItsFolderAllows() throws IOException {
+        Path file = Pair.SITE.write("open/closed/file", "1");
+        chmod(file, "rw-r--r--");
+        chmod(file.getParent(), "rwx------");
+
+        Pair.fetch(
+                        Pair.DISK,
+                        "Collect",
+                        "Identifiers=" + Pair.id("Open", file.toString()),
+                        "Destination=collected/closed")
+                .assertHas("//@collected", "1");
+
+        try (Stream<Path> copies = Files.list(Pair.SITE.path("collected/closed"))) {
+            assertThat(copies)
+                    .hasSize(2)
+                    .allSatisfy(copy -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(copy)))
+                            .isEqualTo("rw-------"));
+        }
     }
 
     @Test
