@@ -60,16 +60,18 @@ public final class Stamps {
         Location folder = folderOf(sender, anchor);
         try {
             store.createFolder(folder.child(Long.toString(last)), 0777);
-            stored(store, folder).stream()
+            List<Long> all = stored(store, folder);
+            all.stream()
                     .filter(earlier -> earlier < last)
                     .forEach(earlier -> store.remove(folder.child(earlier.toString())));
+            return new Stamp(all.stream().max(Long::compare).orElse(0L), last);
         } catch (Failure failure) {
             if (failure.fault() == Fault.UNAVAILABLE) {
                 throw failure;
             }
             LOG.debug("{}: the stamp is not stored: {}", task.key(), failure.getMessage());
+            return read(sender, task, anchor);
         }
-        return read(sender, task, anchor);
     }
 
     private static Location folderOf(String sender, Location anchor) {

@@ -3,7 +3,6 @@ package org.longshore.protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
-import java.net.URLEncoder;
 import java.time.Instant;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Location;
@@ -22,12 +21,21 @@ public record PastReceipt(
         return String.join(
                 " ",
                 Long.toString(time.toEpochMilli()),
-                URLEncoder.encode(source.path(), UTF_8),
-                URLEncoder.encode(reference, UTF_8),
+                escape(source.path()),
+                escape(reference),
                 checksum.toString(),
                 Integer.toString(mode),
                 Long.toString(modified.toEpochMilli()),
                 Boolean.toString(consumed));
+    }
+
+    // Just what a URL decoder or a split would change. Every landed file pays for this.
+    private static String escape(String text) {
+        return text.replace("%", "%25")
+                .replace("+", "%2B")
+                .replace(" ", "%20")
+                .replace("\n", "%0A")
+                .replace("\r", "%0D");
     }
 
     public static PastReceipt parse(String text) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 
 /** One SQLite connection, used by one thread at a time. A transaction is on disk when it returns. */
@@ -53,7 +54,11 @@ public final class Database implements AutoCloseable {
         config.setGetGeneratedKeys(false);
         config.setReadOnly(readOnly);
         try {
-            return config.createConnection("jdbc:sqlite:" + file.toUri());
+            SQLiteConnection connection = (SQLiteConnection) config.createConnection("jdbc:sqlite:" + file.toUri());
+            // SQLite commits a statement by itself. Left to think that it must, the driver tries a BEGIN after each
+            // one.
+            connection.getConnectionConfig().setAutoCommit(false);
+            return connection;
         } catch (SQLException e) {
             throw failure(file, e);
         }

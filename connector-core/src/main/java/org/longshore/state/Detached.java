@@ -25,6 +25,10 @@ public record Detached(Database database, String task) {
         database.update("DELETE FROM detached WHERE reference = ?", reference);
     }
 
+    public boolean areThereAny() {
+        return database.number("SELECT EXISTS (SELECT 1 FROM detached)") > 0;
+    }
+
     public void forEach(Consumer<Copy> action) {
         Pages.forEach(
                 "",

@@ -52,7 +52,7 @@ final class Schema {
             ALTER TABLE file ADD COLUMN inode INTEGER NOT NULL DEFAULT 0;
             ALTER TABLE file ADD COLUMN mode INTEGER NOT NULL DEFAULT 511;
             ALTER TABLE file ADD COLUMN recheck INTEGER;
-            CREATE INDEX file_inode ON file (inode);
+            CREATE INDEX file_inode ON file (inode) WHERE state IN ('LANDED', 'GONE');
             CREATE INDEX file_gone ON file (task, source) WHERE state = 'GONE';
             CREATE TABLE landing (
               task TEXT NOT NULL, source TEXT NOT NULL, time INTEGER NOT NULL, kind TEXT NOT NULL,

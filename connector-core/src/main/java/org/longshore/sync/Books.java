@@ -38,6 +38,9 @@ final class Books {
     private final History history;
     private final Landings landings;
     private final Detached detached;
+    /** While there are none, a file that lands is spared a statement. */
+    private final boolean mayHaveDetached;
+
     private final Report report;
     private final Tally tally;
     private final LooseEnds looseEnds;
@@ -53,6 +56,7 @@ final class Books {
         this.history = new History(database);
         this.landings = new Landings(database, task.key());
         this.detached = new Detached(database, task.key());
+        mayHaveDetached = detached.areThereAny();
         this.report = report;
         this.run = run;
         this.dryRun = dryRun;
@@ -105,7 +109,9 @@ final class Books {
                 .with(offer.seen()));
         landings.landed(
                 entry.location(), Instant.now(), claim.reference(), receipt.checksum(), offer.mode(), entry.modified());
-        detached.remove(claim.reference());
+        if (mayHaveDetached || receipt.adopted()) {
+            detached.remove(claim.reference());
+        }
         Row.Claim old = offer.oldClaim();
         if (old != null
                 && old.landed() != null

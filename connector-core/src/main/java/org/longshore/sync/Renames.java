@@ -38,13 +38,17 @@ record Renames(Run run, Filter filter, Mapping mapping) {
                     .ifPresent(row -> removal.add(row, () -> renamed(row, twins.later())));
         });
         if (removal.finish()) {
-            facts.change(fact(), Long.toString(last));
+            moveMark(last);
         }
     }
 
     /** For a run that began with an empty ledger, and so has nothing to compare with. */
     void skip() {
-        new Facts(run.database()).change(fact(), Long.toString(new History(run.database()).lastId()));
+        moveMark(new History(run.database()).lastId());
+    }
+
+    private void moveMark(long event) {
+        run.books().eventually(() -> new Facts(run.database()).change(fact(), Long.toString(event)));
     }
 
     private boolean isThere(Location source) {

@@ -35,8 +35,9 @@ final class Shipper implements AutoCloseable {
         forRequests = new Batcher(
                 size.orElse(run.handshake().batchSize()),
                 Math.max(BATCH_BYTES, run.handshake().batchBytes()),
+                size.isEmpty() && run.handshake().batchBytes() > 0,
                 batch -> launch(direct, batch, 1));
-        forEngine = new Batcher(size.orElse(QUEUED_BATCH_SIZE), Long.MAX_VALUE, this::queueIfLarge);
+        forEngine = new Batcher(size.orElse(QUEUED_BATCH_SIZE), Long.MAX_VALUE, false, this::queueIfLarge);
         lanes = run.setting(SyncSettings.IN_FLIGHT);
         pool = Executors.newFixedThreadPool(lanes, Threads.named("sender"));
         free = new Semaphore(lanes);

@@ -98,12 +98,14 @@ public final class Synchronizer {
                     mapping,
                     remote,
                     stamp);
-            books.flush();
-            books.looseEnds().dropTheRest(options);
+            books.transaction(() -> {
+                books.flush();
+                books.looseEnds().dropTheRest(options);
+                if (options.deletes() && report.of(task.key(), Count.ERRORS) == 0) {
+                    runs.succeeded(task.key());
+                }
+            });
             ending = "finished";
-            if (options.deletes() && report.of(task.key(), Count.ERRORS) == 0) {
-                runs.succeeded(task.key());
-            }
         } catch (Control.Stopped stopped) {
             ending = "stopped";
             throw stopped;
@@ -191,7 +193,7 @@ public final class Synchronizer {
             }
         }
         run.books().transaction(() -> {
-            facts.put("target " + task, XmlWriter.write(handshake.toNode()));
+            facts.change("target " + task, XmlWriter.write(handshake.toNode()));
             if (facts.change("mapping " + task, mapping.digest())) {
                 run.ledger().retry(task, Location.TOP);
             }
@@ -240,7 +242,9 @@ public final class Synchronizer {
         Scanner scanner = new Scanner(
                 run.task(), filter, run.handshake().visibleHere(run.handshake().ownFiles()));
         Renames renames = new Renames(run, filter, mapping);
-        renames.begin();
+        if (!isFirst) {
+            renames.begin();
+        }
         try (Backlog conflicts = new Backlog(ledger.database());
                 Mounts mounts = new Mounts(run);
                 Headcount headcount = new Headcount(run, filter);

@@ -21,6 +21,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -85,6 +86,7 @@ class ConsumedSourcesIT {
     }
 
     @Test
+    @Tag("full")
     void onAnotherFileSystemThanTheStateAndTheArchiveASourceIsHiddenInItsRootAndCopied() throws IOException {
         Path memory = Path.of("/dev/shm");
         assumeTrue(
@@ -150,6 +152,7 @@ class ConsumedSourcesIT {
     }
 
     @Test
+    @Tag("full")
     void aConsumedCopyIsVerifiedAndRestoredAfterItsHistoryHasExpired() throws IOException {
         try (Site site = new Site()) {
             HdfsFolder landing = Shared.hdfs().newFolder();

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.Feed;
@@ -47,6 +48,7 @@ class DriftIT {
     }
 
     @Test
+    @Tag("full")
     void aNewTaskOrANewStateAtTheTargetHasNoEffect() throws IOException {
         Connector hadoop = site.hadoop(landing.uri()).serve();
         Connector filesystem = site.filesystem(source, hadoop, "META:Team=ops", "TargetUri=relative");

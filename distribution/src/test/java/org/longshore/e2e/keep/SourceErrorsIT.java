@@ -11,6 +11,7 @@ import static org.longshore.e2e.keep.Keeping.feed;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Feed;
 
@@ -39,6 +40,7 @@ class SourceErrorsIT {
     }
 
     @Test
+    @Tag("full")
     void aPathThatIsTooDeepForHdfsFailsAlone() throws IOException {
         Feed feed = feed(ARCHIVE);
         feed.write("good", "1");

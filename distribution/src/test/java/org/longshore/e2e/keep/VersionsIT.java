@@ -34,6 +34,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -160,6 +161,7 @@ class VersionsIT {
     }
 
     @Test
+    @Tag("full")
     void aLedgerThatBeganAfterTheFilesStillRestoresThemAllAndAFolderAboveHasEveryTask() throws IOException {
         try (Site site = new Site()) {
             HdfsFolder landing = Shared.hdfs().newFolder();
@@ -276,6 +278,7 @@ class VersionsIT {
     }
 
     @Test
+    @Tag("full")
     void anAccountWithNoHomeThatMayWriteOnlyItsOwnFolderKeepsAllThere() throws IOException {
         HdfsFolder root = Shared.hdfs().newFolder();
         Shared.hdfs().superuser().mkdirs(root.file("ours"));
@@ -303,6 +306,7 @@ class VersionsIT {
     }
 
     @Test
+    @Tag("full")
     void insertRefusesAnEmptyFolderAndSkipsWhenItIsToldTo() throws IOException {
         HdfsFolder root = Shared.hdfs().newFolder();
         Shared.hdfs().client().mkdirs(root.file("reports"));
