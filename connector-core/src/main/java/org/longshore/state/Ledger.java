@@ -147,6 +147,15 @@ public record Ledger(Database database) {
                 task);
     }
 
+    /** Whether the task has a claim below this folder of the target. */
+    public boolean hasClaimsBelow(String task, String folder) {
+        return database.number(
+                        "SELECT EXISTS (SELECT 1 FROM file WHERE reference > ?2 || '/' AND reference < ?2 || '0' AND +task = ?1)",
+                        task,
+                        folder.replaceFirst("/$", ""))
+                > 0;
+    }
+
     public long goneCount(String task) {
         return database.number(
                 "SELECT count(*) FROM file INDEXED BY file_gone WHERE state = 'GONE' AND task = ?", task);

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import org.longshore.config.ConfigException;
 import org.longshore.keep.KeepSettings;
-import org.longshore.lua.LuaSettings;
 import org.longshore.protocol.Count;
 import org.longshore.protocol.Handshake;
 import org.longshore.protocol.Report;
@@ -17,9 +16,7 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Task;
 import org.longshore.state.Backlog;
 import org.longshore.state.Database;
-import org.longshore.state.Digests;
 import org.longshore.state.Facts;
-import org.longshore.state.Landings;
 import org.longshore.state.Ledger;
 import org.longshore.state.Runs;
 import org.longshore.state.State;
@@ -132,7 +129,8 @@ public final class Synchronizer {
             if (!run.options().dryRun()) {
                 queued.collectLeftOvers();
             }
-            noticeChanges(run, mapping, remote, stamp);
+            new Drift(run, remote, stamp).reconcile(mapping.digest());
+            noticeChanges(run, mapping);
             landAndDelete(run, mapping, queued, narrowing);
             if (run.options().deletes() && !run.options().dryRun()) {
                 run.task()
@@ -155,78 +153,15 @@ public final class Synchronizer {
         }
     }
 
-    private static void noticeChanges(Run run, Mapping mapping, RemoteTarget remote, TargetStamp stamp) {
+    private static void noticeChanges(Run run, Mapping mapping) {
         Facts facts = new Facts(run.database());
         String task = run.key();
-        Handshake handshake = run.handshake();
-        boolean rootsLeft = lastHandshake(run.task(), run.database())
-                .filter(last -> !last.rootReferences().stream().allMatch(handshake::holds))
-                .isPresent();
-        boolean older = stamp.finding() == TargetStamp.Finding.OLDER_LEDGER;
-        boolean drifted = rootsLeft || stamp.finding() != TargetStamp.Finding.SAME;
-        if (drifted) {
-            Reconciler reconciler = new Reconciler(run, older);
-            if (older) {
-                // The target's memory of those runs may not reach back far enough.
-                new Landings(run.database(), task).markIncomplete();
-                remote.receipts(
-                        run.origin().sender(), stamp.lastRun(), past -> reconciler.recover(past, mapping.digest()));
-            } else if (stamp.finding() == TargetStamp.Finding.OTHER_TARGET) {
-                new Digests(run.database()).forgetKept(task);
-            }
-            reconciler.compareAll();
-            run.note((older
-                            ? "the target has had later runs than this ledger knows of, as when the state folder is put back from a backup"
-                            : rootsLeft
-                                    ? "the target's roots have changed to " + handshake.roots()
-                                    : "this is a new target, or one that has been emptied or put back from a backup")
-                    + ", so the ledger was compared with it, and what differs is offered again");
-        }
-        if (stamp.isMissing() && !new Landings(run.database(), task).knows(Location.TOP) && holdsFilesAlready(run)) {
-            new Landings(run.database(), task).markIncomplete();
-        }
-        // Only now, so that a run which is cut off leaves the finding for the next.
-        if (!run.options().dryRun() && (drifted || stamp.isMissing())) {
-            Optional<String> claimed = run.ledger().anyReference(task).filter(handshake::holds);
-            if (drifted || claimed.isPresent()) {
-                stamp.advance(claimed.orElse(handshake.rootReferences().get(0)));
-            }
-        }
         run.books().transaction(() -> {
-            facts.change("target " + task, XmlWriter.write(handshake.toNode()));
+            facts.change("target " + task, XmlWriter.write(run.handshake().toNode()));
             if (facts.change("mapping " + task, mapping.digest())) {
                 run.ledger().retry(task, Location.TOP);
             }
         });
-    }
-
-    /** As after the state folder was lost. Restore must then look beyond the ledger. */
-    private static boolean holdsFilesAlready(Run run) {
-        try {
-            Handshake handshake = run.handshake();
-            run.task()
-                    .settings()
-                    .find(LuaSettings.TARGET_URI)
-                    .filter(handshake::holds)
-                    .map(folder -> List.of(handshake.resolve(folder)))
-                    .orElseGet(handshake::rootReferences)
-                    .forEach(folder -> run.target()
-                            .list(
-                                    folder,
-                                    file -> {
-                                        throw new Control.Stopped();
-                                    },
-                                    problem -> {}));
-            return false;
-        } catch (Control.Stopped foundOne) {
-            return true;
-        } catch (Failure failure) {
-            if (failure.fault() == Fault.UNAVAILABLE) {
-                throw failure;
-            }
-            // A sender need not have been granted List, and then it is not known.
-            return true;
-        }
     }
 
     private static void landAndDelete(Run run, Mapping mapping, QueuedBatches queued, Narrowing narrowing) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -18,6 +19,7 @@ import org.longshore.e2e.harness.InsertXml;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
+import org.longshore.protocol.Identifier;
 
 /** Direct requests to the Hadoop connector. */
 class InsertIT {
@@ -55,6 +57,14 @@ class InsertIT {
 
         status.assertHas("//status", "Finished").assertHas("//documentcount/@inserted", "1");
         assertThat(target.bytes("b.bin")).isEqualTo(bytes);
+    }
+
+    @Test
+    void theResultHasEachDocumentsIdentifier() throws IOException {
+        Reply result = insert(InsertXml.text(target.uri("a b.txt"), "1"));
+
+        assertThat(Identifier.decode(result.text("//tasks/success")))
+                .isEqualTo(new Identifier("File", "MYTASK", target.uri("a b.txt"), Map.of()));
     }
 
     @Test

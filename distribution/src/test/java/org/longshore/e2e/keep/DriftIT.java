@@ -69,6 +69,11 @@ class DriftIT {
         assertThat(sync.stdout()).contains("1 added, 0 updated, 0 deleted, 1 unchanged");
         assertThat(sync.stderr()).isEmpty();
         assertThat(landing.names()).containsOnly("relative/file", "relative/second");
+
+        hadoop.stop();
+        Files.writeString(hadoop.config(), Files.readString(hadoop.config()).replace("0=Other\n1=MyTask", "0=MyTask"));
+        hadoop.serve();
+        assertThat(assertSucceeds(filesystem.run("sync")).stderr()).isEmpty();
     }
 
     @Test
