@@ -51,6 +51,16 @@
       <version>2.15.0</version>
     </dependency>
     <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.8.0-jre</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+      <version>3.3.2</version>
+    </dependency>
+    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.54.1.0</version>
@@ -161,7 +171,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <commandlineArgs>${jazzer} --target_class=org.longshore.protocol.InsertXmlFuzzer . "${project.basedir}/src/test/fuzz/insertxml"</commandlineArgs>
+                  <commandlineArgs>${jazzer} --target_class=org.longshore.wire.InsertXmlFuzzer . "${project.basedir}/src/test/fuzz/insertxml"</commandlineArgs>
                   <workingDirectory>${project.build.directory}/fuzz/insertxml</workingDirectory>
                 </configuration>
               </execution>
@@ -172,7 +182,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <commandlineArgs>${jazzer} --target_class=org.longshore.protocol.IdentifierFuzzer . "${project.basedir}/src/test/fuzz/identifier"</commandlineArgs>
+                  <commandlineArgs>${jazzer} --target_class=org.longshore.wire.IdentifierFuzzer . "${project.basedir}/src/test/fuzz/identifier"</commandlineArgs>
                   <workingDirectory>${project.build.directory}/fuzz/identifier</workingDirectory>
                 </configuration>
               </execution>

@@ -24,9 +24,10 @@ class ArchitectureTest {
             List.of("server"),
             List.of("action"),
             List.of("restore"),
-            List.of("sync", "land"),
+            List.of("send", "receive"),
             List.of("keep"),
-            List.of("lua", "state", "protocol"),
+            List.of("lua", "state", "wire"),
+            List.of("task"),
             List.of("spi"),
             List.of("config"));
 
@@ -72,7 +73,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(ours("filesystem", "hadoop"))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(ours("server", "action", "sync", "lua", "state"))
+                .resideInAnyPackage(ours("server", "action", "send", "lua", "state"))
                 .check(CONNECTORS);
     }
 

@@ -20,11 +20,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.longshore.config.Type;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Task;
-import org.longshore.spi.Threads;
 import org.longshore.state.Facts;
 import org.longshore.state.QueueTable;
 import org.longshore.state.State;
+import org.longshore.task.Task;
+import org.longshore.task.Threads;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -10,11 +10,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.longshore.config.Type;
-import org.longshore.protocol.Batch;
-import org.longshore.protocol.Envelope;
-import org.longshore.protocol.ErrorCode;
-import org.longshore.protocol.Parts;
 import org.longshore.spi.Failure;
+import org.longshore.wire.Batch;
+import org.longshore.wire.Envelope;
+import org.longshore.wire.ErrorCode;
+import org.longshore.wire.Parts;
 
 /**
  * A decoded request.

@@ -11,18 +11,18 @@ import org.longshore.config.Scope;
 import org.longshore.config.Setting;
 import org.longshore.lua.Pipeline;
 import org.longshore.lua.Step;
-import org.longshore.protocol.Count;
-import org.longshore.protocol.Report;
+import org.longshore.send.SyncOptions;
+import org.longshore.send.Synchronizer;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
-import org.longshore.spi.Task;
 import org.longshore.state.History;
 import org.longshore.state.Ledger;
 import org.longshore.state.Row;
 import org.longshore.state.State;
-import org.longshore.sync.SyncOptions;
-import org.longshore.sync.Synchronizer;
+import org.longshore.task.Task;
+import org.longshore.wire.Count;
+import org.longshore.wire.Report;
 
 /** Copies documents to a folder on the connector's host or, with no destination, sends them to the ingest target. */
 record CollectAction(Setup setup, State state, Jobs jobs) implements FetchAction {

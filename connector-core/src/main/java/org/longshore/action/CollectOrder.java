@@ -2,10 +2,10 @@ package org.longshore.action;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import org.longshore.protocol.IdentifiersXml;
-import org.longshore.protocol.Node;
-import org.longshore.protocol.XmlReader;
 import org.longshore.spi.Field;
+import org.longshore.wire.IdentifiersXml;
+import org.longshore.wire.Node;
+import org.longshore.wire.XmlReader;
 
 /**
  * One document of a Collect.

@@ -33,7 +33,7 @@ import org.longshore.spi.FolderModes;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

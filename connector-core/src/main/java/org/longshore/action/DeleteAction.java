@@ -2,13 +2,13 @@ package org.longshore.action;
 
 import java.time.Instant;
 import java.util.List;
-import org.longshore.land.Deletion;
-import org.longshore.land.Lander;
-import org.longshore.land.Writers;
-import org.longshore.protocol.Count;
-import org.longshore.protocol.Identifier;
-import org.longshore.protocol.Origin;
+import org.longshore.receive.Deletion;
+import org.longshore.receive.Lander;
+import org.longshore.receive.Writers;
 import org.longshore.spi.Checksum;
+import org.longshore.wire.Count;
+import org.longshore.wire.Identifier;
+import org.longshore.wire.Origin;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

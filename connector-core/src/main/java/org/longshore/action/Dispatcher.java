@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.longshore.config.ConfigException;
-import org.longshore.protocol.ErrorCode;
 import org.longshore.spi.Control;
 import org.longshore.spi.Failure;
+import org.longshore.wire.ErrorCode;
 
 /** Finds the action that a call names. The server and the command line both come through here. */
 public final class Dispatcher {

@@ -6,13 +6,13 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.longshore.land.Writers;
-import org.longshore.protocol.Count;
-import org.longshore.protocol.ErrorCode;
-import org.longshore.protocol.Identifier;
-import org.longshore.protocol.Node;
+import org.longshore.receive.Writers;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Count;
+import org.longshore.wire.ErrorCode;
+import org.longshore.wire.Identifier;
+import org.longshore.wire.Node;
 
 /**
  * Work that treats each identifier on its own, and lists it as a success or a failure.

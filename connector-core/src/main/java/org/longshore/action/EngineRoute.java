@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.longshore.keep.Areas;
-import org.longshore.land.Engine;
-import org.longshore.land.Order;
-import org.longshore.protocol.Insert;
-import org.longshore.protocol.Outcome;
-import org.longshore.spi.Task;
+import org.longshore.receive.Engine;
+import org.longshore.receive.Order;
+import org.longshore.task.Task;
+import org.longshore.wire.Insert;
+import org.longshore.wire.Outcome;
 
 /** Hands those documents of one Insert that suit it to their task's engine. */
 final class EngineRoute {

@@ -1,10 +1,10 @@
 package org.longshore.action;
 
-import org.longshore.protocol.Node;
-import org.longshore.spi.Task;
 import org.longshore.state.Ledger;
 import org.longshore.state.Row;
 import org.longshore.state.State;
+import org.longshore.task.Task;
+import org.longshore.wire.Node;
 
 /** Lists the files whose last attempt failed, a page at a time. */
 record FailedAction(Setup setup, State state) implements Action {

@@ -15,11 +15,11 @@ import java.util.Set;
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
 import org.longshore.config.Type;
-import org.longshore.protocol.Node;
-import org.longshore.protocol.Payload;
-import org.longshore.protocol.XmlWriter;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
+import org.longshore.wire.Node;
+import org.longshore.wire.Payload;
+import org.longshore.wire.XmlWriter;
 
 /** Keeps the InsertXML of a queued request that failed, since the caller may have no other copy. */
 final class FailedDirectory {

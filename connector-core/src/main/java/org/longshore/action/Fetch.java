@@ -3,8 +3,8 @@ package org.longshore.action;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.longshore.protocol.ErrorCode;
-import org.longshore.protocol.Node;
+import org.longshore.wire.ErrorCode;
+import org.longshore.wire.Node;
 
 /** Finds and runs fetch actions, for a caller who waits and for the queue alike. */
 final class Fetch {

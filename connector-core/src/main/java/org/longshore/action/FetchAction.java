@@ -2,7 +2,7 @@ package org.longshore.action;
 
 import java.util.List;
 import java.util.function.Consumer;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 
 /** A {@code FetchAction}: work that is queued, unless the caller waits for it with {@code Sync=true}. */
 interface FetchAction {

@@ -1,6 +1,6 @@
 package org.longshore.action;
 
-import org.longshore.protocol.Node;
+import org.longshore.wire.Node;
 
 /** The health probe. */
 record GetPidAction() implements Action {

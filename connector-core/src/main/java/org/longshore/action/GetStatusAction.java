@@ -1,7 +1,7 @@
 package org.longshore.action;
 
 import java.util.Locale;
-import org.longshore.protocol.Node;
+import org.longshore.wire.Node;
 
 /** Says what this connector offers. */
 record GetStatusAction(Setup setup, Fetch fetch) implements Action {

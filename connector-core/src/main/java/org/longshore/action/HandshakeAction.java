@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.longshore.config.Type;
-import org.longshore.land.Stamps;
-import org.longshore.protocol.Handshake;
-import org.longshore.protocol.Stamp;
+import org.longshore.receive.Stamps;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.spi.Packer;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Handshake;
+import org.longshore.wire.Stamp;
 
 /** Tells a sender where it may put files. It fails at once if the storage is down. */
 record HandshakeAction(Setup setup, Stamps stamps) implements Action {

@@ -12,12 +12,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.longshore.config.Times;
+import org.longshore.send.CommandSource;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
-import org.longshore.spi.Task;
-import org.longshore.spi.Threads;
 import org.longshore.state.Database;
-import org.longshore.sync.CommandSource;
+import org.longshore.task.Task;
+import org.longshore.task.Threads;
 
 /** Says, within a few seconds, whether every task can reach its own storage, and watches what it should. */
 final class HealthAction implements Action {

@@ -9,13 +9,13 @@ import java.util.concurrent.TimeUnit;
 import org.longshore.keep.Area;
 import org.longshore.keep.Areas;
 import org.longshore.keep.KeepSettings;
-import org.longshore.land.Temporaries;
+import org.longshore.receive.Temporaries;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Task;
 import org.longshore.state.History;
 import org.longshore.state.ReceiptLog;
 import org.longshore.state.Runs;
 import org.longshore.state.State;
+import org.longshore.task.Task;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

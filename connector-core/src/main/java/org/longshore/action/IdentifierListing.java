@@ -8,16 +8,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.longshore.config.Type;
-import org.longshore.protocol.Count;
-import org.longshore.protocol.Identifier;
-import org.longshore.protocol.Node;
+import org.longshore.send.Filter;
+import org.longshore.send.Scanner;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
-import org.longshore.spi.Task;
-import org.longshore.sync.Filter;
-import org.longshore.sync.Scanner;
+import org.longshore.task.Task;
+import org.longshore.wire.Count;
+import org.longshore.wire.Identifier;
+import org.longshore.wire.Node;
 
 /** Walks a task for an Identifiers request, and gives one flat group of siblings for each parent. */
 final class IdentifierListing {

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.longshore.config.Config;
-import org.longshore.protocol.ErrorCode;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.ErrorCode;
 
 /** Lists what is in a task's roots, as identifiers for other actions. */
 record IdentifiersAction(Setup setup, CollectAction collect) implements FetchAction {

@@ -19,31 +19,31 @@ import org.longshore.config.Config;
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
 import org.longshore.keep.Areas;
-import org.longshore.land.Intake;
-import org.longshore.land.LandSettings;
-import org.longshore.land.Lander;
-import org.longshore.land.Order;
-import org.longshore.land.Source;
-import org.longshore.land.Writers;
 import org.longshore.lua.Pipeline;
 import org.longshore.lua.Step;
-import org.longshore.protocol.Batch;
-import org.longshore.protocol.Count;
-import org.longshore.protocol.Identifier;
-import org.longshore.protocol.InlineContent;
-import org.longshore.protocol.Insert;
-import org.longshore.protocol.InsertXml;
-import org.longshore.protocol.Origin;
-import org.longshore.protocol.Outcome;
-import org.longshore.protocol.PastReceipt;
-import org.longshore.protocol.Payload;
-import org.longshore.protocol.Report;
+import org.longshore.receive.InsertSource;
+import org.longshore.receive.Intake;
+import org.longshore.receive.LandSettings;
+import org.longshore.receive.Lander;
+import org.longshore.receive.Order;
+import org.longshore.receive.Writers;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Document;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
-import org.longshore.spi.Task;
 import org.longshore.state.ReceiptLog;
+import org.longshore.task.Task;
+import org.longshore.wire.Batch;
+import org.longshore.wire.Count;
+import org.longshore.wire.Identifier;
+import org.longshore.wire.InlineContent;
+import org.longshore.wire.Insert;
+import org.longshore.wire.InsertXml;
+import org.longshore.wire.Origin;
+import org.longshore.wire.Outcome;
+import org.longshore.wire.PastReceipt;
+import org.longshore.wire.Payload;
+import org.longshore.wire.Report;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -177,7 +177,7 @@ record InsertAction(Setup setup, Lander lander, Writers writers, Areas areas, Re
     private static Optional<Order> order(Insert insert, Task task, Pipeline pipeline) {
         String filename = insert.source() instanceof Insert.ByPath file
                         && !task.settings().all(ACTIONS).isEmpty()
-                ? Source.find(task, file).localFile()
+                ? InsertSource.find(task, file).localFile()
                 : "";
         Optional<Document> kept = pipeline.apply(insert.document(), Pipeline.Event.ADD, filename);
         if (insert.terms() != null

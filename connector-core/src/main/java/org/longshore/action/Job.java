@@ -5,10 +5,10 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
-import org.longshore.protocol.Count;
-import org.longshore.protocol.Node;
-import org.longshore.protocol.Report;
 import org.longshore.spi.Control;
+import org.longshore.wire.Count;
+import org.longshore.wire.Node;
+import org.longshore.wire.Report;
 
 /** One run of a fetch action. */
 final class Job {

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.longshore.spi.Control;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 
 /** The fetch actions that are running now, queued or not. */
 final class Jobs {

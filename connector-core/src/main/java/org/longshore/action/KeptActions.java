@@ -9,15 +9,15 @@ import java.util.stream.Stream;
 import org.longshore.config.Type;
 import org.longshore.keep.Area;
 import org.longshore.keep.Areas;
-import org.longshore.keep.Holdings;
 import org.longshore.keep.StoredHoldings;
-import org.longshore.protocol.Holding;
-import org.longshore.protocol.Node;
+import org.longshore.send.RemoteHoldings;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Task;
 import org.longshore.state.State;
-import org.longshore.sync.RemoteHoldings;
+import org.longshore.task.Task;
+import org.longshore.wire.Holding;
+import org.longshore.wire.Holdings;
+import org.longshore.wire.Node;
 
 /** The actions by which a sender reaches what its target has kept. */
 final class KeptActions {

@@ -13,9 +13,9 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.IOConsumer;
-import org.longshore.protocol.Listing;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Threads;
+import org.longshore.task.Threads;
+import org.longshore.wire.Listing;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

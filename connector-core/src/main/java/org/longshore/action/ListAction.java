@@ -1,12 +1,12 @@
 package org.longshore.action;
 
+import org.longshore.send.Filter;
+import org.longshore.send.Scanner;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
-import org.longshore.spi.Task;
-import org.longshore.sync.Filter;
-import org.longshore.sync.Scanner;
+import org.longshore.task.Task;
 
 /** Streams the references of all files below a folder, for verify to find the extra ones. */
 record ListAction(Setup setup) implements Action {

@@ -18,9 +18,9 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Fault;
-import org.longshore.spi.Tally;
-import org.longshore.spi.Task;
 import org.longshore.state.Outstanding;
+import org.longshore.task.Tally;
+import org.longshore.task.Task;
 
 /** Figures for Prometheus. The registry is made at the first scrape, so that a command's start does not pay for it. */
 final class MetricsAction implements Action {

@@ -1,8 +1,8 @@
 package org.longshore.action;
 
-import org.longshore.protocol.Identifier;
 import org.longshore.spi.Location;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Identifier;
 
 /** A document that a request names by identifier, confined to its task. */
 record Named(Identifier identifier, Task task, Location location) {

@@ -8,16 +8,16 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import org.longshore.land.Lander;
-import org.longshore.land.Narrower;
-import org.longshore.land.Writers;
-import org.longshore.protocol.Count;
-import org.longshore.protocol.Identifier;
-import org.longshore.protocol.Report;
+import org.longshore.receive.Lander;
+import org.longshore.receive.Narrower;
+import org.longshore.receive.Writers;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Count;
+import org.longshore.wire.Identifier;
+import org.longshore.wire.Report;
 
 /** Takes permissions away from files whose sources have lost them. */
 record NarrowAction(Setup setup, Lander lander, Writers writers) implements FetchAction {

@@ -2,12 +2,12 @@ package org.longshore.action;
 
 import java.util.Optional;
 import org.longshore.config.Type;
-import org.longshore.protocol.Node;
-import org.longshore.spi.Task;
 import org.longshore.state.Ledger;
 import org.longshore.state.Outstanding;
 import org.longshore.state.Row;
 import org.longshore.state.State;
+import org.longshore.task.Task;
+import org.longshore.wire.Node;
 
 /** Lists what a task's runs have had to leave undone, a page at a time. */
 record OutstandingAction(Setup setup, State state) implements Action {

@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.longshore.protocol.Node;
-import org.longshore.protocol.XmlReader;
+import org.longshore.send.SyncSettings;
 import org.longshore.spi.Fault;
-import org.longshore.spi.Task;
 import org.longshore.state.Outstanding;
 import org.longshore.state.Runs;
 import org.longshore.state.State;
-import org.longshore.sync.SyncSettings;
+import org.longshore.task.Task;
+import org.longshore.wire.Node;
+import org.longshore.wire.XmlReader;
 
 /** Says how each task stands, what has run lately, and how fast. Times are in seconds since 1970. */
 record OverviewAction(

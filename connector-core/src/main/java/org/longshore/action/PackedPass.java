@@ -7,12 +7,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
-import org.longshore.land.Lander;
-import org.longshore.land.PackedFiles;
-import org.longshore.land.Writers;
+import org.longshore.receive.Lander;
+import org.longshore.receive.PackedFiles;
+import org.longshore.receive.Writers;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 
 /**
  * Deals with a request's packed files before the others, and folder by folder, so that each container is rewritten once.

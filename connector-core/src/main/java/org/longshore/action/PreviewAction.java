@@ -2,11 +2,11 @@ package org.longshore.action;
 
 import java.util.List;
 import org.longshore.lua.Pipeline;
-import org.longshore.protocol.Node;
+import org.longshore.send.Filter;
+import org.longshore.send.Mapping;
 import org.longshore.spi.Entry;
-import org.longshore.spi.Task;
-import org.longshore.sync.Filter;
-import org.longshore.sync.Mapping;
+import org.longshore.task.Task;
+import org.longshore.wire.Node;
 
 /** Shows what a task's IngestActions make of a file. It sends nothing, and needs no target. */
 public record PreviewAction(Setup setup) implements Action {

@@ -1,10 +1,10 @@
 package org.longshore.action;
 
-import org.longshore.protocol.Node;
-import org.longshore.spi.Task;
 import org.longshore.state.Ledger;
 import org.longshore.state.Outstanding;
 import org.longshore.state.State;
+import org.longshore.task.Task;
+import org.longshore.wire.Node;
 
 /** Forgets a task's ledger, once any run of it has ended. */
 record PurgeDatastoreAction(Setup setup, State state, Jobs jobs) implements Action {

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.longshore.config.Type;
-import org.longshore.protocol.ErrorCode;
-import org.longshore.protocol.Node;
 import org.longshore.spi.Failure;
+import org.longshore.wire.ErrorCode;
+import org.longshore.wire.Node;
 
 /** Reports on queued actions, and steers them. */
 record QueueInfoAction(ActionQueue queue, Jobs jobs) implements Action {

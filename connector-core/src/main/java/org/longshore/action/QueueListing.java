@@ -18,10 +18,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.longshore.config.Type;
-import org.longshore.protocol.Node;
-import org.longshore.protocol.XmlReader;
 import org.longshore.spi.Failure;
 import org.longshore.state.QueueTable;
+import org.longshore.wire.Node;
+import org.longshore.wire.XmlReader;
 
 /** What QueueInfo shows of the queue. It never shows a request's parameters or content. */
 record QueueListing(QueueTable table, Jobs jobs) {

@@ -2,16 +2,16 @@ package org.longshore.action;
 
 import java.util.List;
 import java.util.Optional;
-import org.longshore.protocol.Count;
+import org.longshore.send.SyncOptions;
+import org.longshore.send.Synchronizer;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
-import org.longshore.spi.Task;
 import org.longshore.state.Ledger;
 import org.longshore.state.Outstanding;
 import org.longshore.state.Row;
 import org.longshore.state.State;
-import org.longshore.sync.SyncOptions;
-import org.longshore.sync.Synchronizer;
+import org.longshore.task.Task;
+import org.longshore.wire.Count;
 
 /** Gives failed and parked files a fresh set of attempts, and makes the first of them. */
 record RetryAction(Setup setup, State state, Jobs jobs) implements FetchAction {

@@ -7,10 +7,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import org.longshore.config.CommaList;
 import org.longshore.config.ConfigException;
-import org.longshore.protocol.Count;
-import org.longshore.protocol.XmlReader;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Count;
+import org.longshore.wire.XmlReader;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

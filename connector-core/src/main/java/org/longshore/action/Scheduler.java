@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 
 /** Queues each task's Synchronize at its times. A time that comes while the last run is unfinished is passed over. */
 final class Scheduler {

@@ -9,16 +9,16 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 import org.longshore.keep.Areas;
 import org.longshore.keep.Keeper;
-import org.longshore.land.LandSettings;
-import org.longshore.land.Lander;
-import org.longshore.land.Stamps;
-import org.longshore.land.Temporaries;
-import org.longshore.land.Writers;
-import org.longshore.spi.Threads;
+import org.longshore.receive.LandSettings;
+import org.longshore.receive.Lander;
+import org.longshore.receive.Stamps;
+import org.longshore.receive.Temporaries;
+import org.longshore.receive.Writers;
+import org.longshore.send.Synchronizer;
 import org.longshore.state.ReceiptLog;
 import org.longshore.state.StagingJournal;
 import org.longshore.state.State;
-import org.longshore.sync.Synchronizer;
+import org.longshore.task.Threads;
 
 /** A connector at work: its state, and everything that actions share. */
 public final class Service implements AutoCloseable {

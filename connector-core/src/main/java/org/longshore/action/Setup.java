@@ -14,23 +14,23 @@ import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Validation;
 import org.longshore.keep.KeepSettings;
-import org.longshore.land.Engine;
-import org.longshore.land.LandSettings;
 import org.longshore.lua.LuaSettings;
 import org.longshore.lua.Pipeline;
 import org.longshore.lua.Step;
-import org.longshore.protocol.Tls;
+import org.longshore.receive.Engine;
+import org.longshore.receive.LandSettings;
+import org.longshore.send.Aftercare;
+import org.longshore.send.CommandSource;
+import org.longshore.send.Filter;
+import org.longshore.send.FlowSettings;
+import org.longshore.send.SyncSettings;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
-import org.longshore.spi.Task;
-import org.longshore.spi.Throttle;
-import org.longshore.sync.Aftercare;
-import org.longshore.sync.CommandSource;
-import org.longshore.sync.Filter;
-import org.longshore.sync.FlowSettings;
-import org.longshore.sync.SyncSettings;
+import org.longshore.task.Task;
+import org.longshore.task.Throttle;
+import org.longshore.wire.Tls;
 
 /**
  * A connector with a valid config and its tasks. It holds no state, so it can be loaded beside a running one.

@@ -17,10 +17,10 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
-import org.longshore.protocol.Payload;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
 import org.longshore.state.State;
+import org.longshore.wire.Payload;
 
 /** Holds InsertXML while it is received and queued: in memory if small, otherwise in the state folder, within a limit. */
 public final class Spool {

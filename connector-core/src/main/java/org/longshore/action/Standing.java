@@ -6,10 +6,10 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.longshore.spi.Task;
 import org.longshore.state.Outstanding;
 import org.longshore.state.Runs;
 import org.longshore.state.State;
+import org.longshore.task.Task;
 
 /** How one task stands, for the console, {@code status} and the metrics. */
 record Standing(Task task, Map<Outstanding.Kind, Outstanding.Summary> outstanding, Optional<Instant> lastSuccess) {

@@ -5,9 +5,9 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.longshore.spi.Task;
 import org.longshore.state.Outstanding;
 import org.longshore.state.State;
+import org.longshore.task.Task;
 
 /** Keeps those who poll from taking more than a tenth of the state file's time, when a task has very much outstanding. */
 final class Standings {

@@ -2,15 +2,15 @@ package org.longshore.action;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import org.longshore.land.LandSettings;
-import org.longshore.land.Writers;
-import org.longshore.protocol.Identifier;
-import org.longshore.protocol.Outcome;
+import org.longshore.receive.LandSettings;
+import org.longshore.receive.Writers;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
+import org.longshore.wire.Identifier;
+import org.longshore.wire.Outcome;
 
 /** Gives a receipt for what is at each reference now. */
 record StatAction(Setup setup, Writers writers) implements FetchAction {

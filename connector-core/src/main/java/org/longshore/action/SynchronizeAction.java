@@ -4,13 +4,13 @@ import java.time.Instant;
 import java.util.List;
 import org.longshore.config.Config;
 import org.longshore.config.Type;
+import org.longshore.send.SyncOptions;
+import org.longshore.send.SyncSettings;
+import org.longshore.send.Synchronizer;
 import org.longshore.spi.Field;
 import org.longshore.spi.Location;
-import org.longshore.spi.Task;
 import org.longshore.state.State;
-import org.longshore.sync.SyncOptions;
-import org.longshore.sync.SyncSettings;
-import org.longshore.sync.Synchronizer;
+import org.longshore.task.Task;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -3,10 +3,10 @@ package org.longshore.action;
 import java.util.List;
 import java.util.stream.Stream;
 import org.longshore.config.Setting;
+import org.longshore.send.Aftercare;
+import org.longshore.send.Filter;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Task;
-import org.longshore.sync.Aftercare;
-import org.longshore.sync.Filter;
+import org.longshore.task.Task;
 
 /** Works out which tasks a call means. */
 final class TaskChoice {

@@ -4,8 +4,8 @@ import java.util.Locale;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOCase;
 import org.longshore.config.Type;
-import org.longshore.protocol.Node;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Node;
 
 /** Lists each task with the fetch actions that have run on it since the connector started. */
 record TaskListAction(Setup setup, Usage usage) implements Action {

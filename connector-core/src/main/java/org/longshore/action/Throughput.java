@@ -6,8 +6,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
-import org.longshore.protocol.Node;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Node;
 
 /** The rates of the last ten minutes, over all tasks. */
 final class Throughput {

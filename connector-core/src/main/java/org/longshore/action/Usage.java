@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 
 /** How often, and when last, each fetch action has run on each task. */
 final class Usage {

@@ -2,13 +2,13 @@ package org.longshore.action;
 
 import java.util.List;
 import java.util.Set;
-import org.longshore.protocol.Count;
-import org.longshore.protocol.Report;
-import org.longshore.spi.Task;
+import org.longshore.send.SyncOptions;
+import org.longshore.send.Synchronizer;
+import org.longshore.send.Verifier;
 import org.longshore.state.State;
-import org.longshore.sync.SyncOptions;
-import org.longshore.sync.Synchronizer;
-import org.longshore.sync.Verifier;
+import org.longshore.task.Task;
+import org.longshore.wire.Count;
+import org.longshore.wire.Report;
 
 /** Proves that what should be at the target is there, and can send again what is not. */
 record VerifyAction(Setup setup, State state, Jobs jobs) implements FetchAction {

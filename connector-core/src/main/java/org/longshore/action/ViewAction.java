@@ -19,12 +19,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.codec.binary.Base64InputStream;
 import org.apache.commons.io.input.BoundedInputStream;
-import org.longshore.protocol.Envelope;
-import org.longshore.protocol.Node;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Envelope;
+import org.longshore.wire.Node;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -3,12 +3,12 @@ package org.longshore.action;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.longshore.keep.StoredHoldings;
-import org.longshore.protocol.Node;
+import org.longshore.send.Explainer;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Location;
-import org.longshore.spi.Task;
 import org.longshore.state.State;
-import org.longshore.sync.Explainer;
+import org.longshore.task.Task;
+import org.longshore.wire.Node;
 
 /** Says where a file is, or why it is not there. */
 record WhyAction(Setup setup, State state) implements Action {

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.longshore.keep.Area;
 import org.longshore.keep.Keeper;
-import org.longshore.land.Temporaries;
+import org.longshore.receive.Temporaries;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
@@ -20,7 +20,7 @@ import org.longshore.spi.Metadata;
 import org.longshore.spi.Probe;
 import org.longshore.spi.Staged;
 import org.longshore.spi.Store;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 
 /** The steps of {@code check} that write a hidden file in a root, rename it, replace it, move it to the trash and remove it. */
 final class WriteTrial {

@@ -8,7 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.Map;
 import org.apache.commons.io.output.ProxyOutputStream;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -7,9 +7,9 @@ import org.longshore.action.Call;
 import org.longshore.action.CheckAction;
 import org.longshore.action.Reply;
 import org.longshore.action.Setup;
-import org.longshore.protocol.ErrorCode;
-import org.longshore.protocol.Node;
 import org.longshore.server.ActionServer;
+import org.longshore.wire.ErrorCode;
+import org.longshore.wire.Node;
 import picocli.CommandLine.Command;
 
 @Command(

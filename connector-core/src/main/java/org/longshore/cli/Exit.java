@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.longshore.protocol.Count;
+import org.longshore.wire.Count;
 
 /** The exit codes. Where several apply, the highest counts. */
 enum Exit {

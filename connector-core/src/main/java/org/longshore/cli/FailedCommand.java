@@ -3,8 +3,8 @@ package org.longshore.cli;
 import java.util.List;
 import java.util.Map;
 import org.longshore.action.Setup;
-import org.longshore.protocol.Node;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Node;
 import picocli.CommandLine.Command;
 
 @Command(

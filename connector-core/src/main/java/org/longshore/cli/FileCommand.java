@@ -2,10 +2,10 @@ package org.longshore.cli;
 
 import java.util.Map;
 import org.longshore.action.Setup;
-import org.longshore.protocol.Identifier;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Identifier;
 import picocli.CommandLine.Option;
 
 /** A command that names a file or folder of one task by its reference. */

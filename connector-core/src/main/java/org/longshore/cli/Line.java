@@ -16,12 +16,12 @@ import org.longshore.action.Call;
 import org.longshore.action.Reply;
 import org.longshore.action.Service;
 import org.longshore.action.Spool;
-import org.longshore.protocol.ActionClient;
-import org.longshore.protocol.Batch;
-import org.longshore.protocol.Node;
-import org.longshore.protocol.Parts;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Threads;
+import org.longshore.task.Threads;
+import org.longshore.wire.ActionClient;
+import org.longshore.wire.Batch;
+import org.longshore.wire.Node;
+import org.longshore.wire.Parts;
 
 /** How a session's requests reach the connector. */
 sealed interface Line {

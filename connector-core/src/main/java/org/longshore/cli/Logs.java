@@ -115,7 +115,7 @@ final class Logs {
         if (logger.startsWith("log.")) {
             return logger.substring("log.".length());
         }
-        return logger.startsWith("org.longshore.sync.") ? "synchronize" : "application";
+        return logger.startsWith("org.longshore.send.") ? "synchronize" : "application";
     }
 
     private static List<Settings> streams(Config config) {

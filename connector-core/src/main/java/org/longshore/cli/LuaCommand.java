@@ -7,8 +7,8 @@ import org.longshore.action.Call;
 import org.longshore.action.PreviewAction;
 import org.longshore.action.Reply;
 import org.longshore.action.Setup;
-import org.longshore.protocol.Node;
 import org.longshore.spi.Failure;
+import org.longshore.wire.Node;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.longshore.protocol.Count;
-import org.longshore.protocol.Node;
-import org.longshore.protocol.Report;
+import org.longshore.wire.Count;
+import org.longshore.wire.Node;
+import org.longshore.wire.Report;
 
 /** The answer of a fetch action, as the command line reads it. */
 record Result(Node data) {

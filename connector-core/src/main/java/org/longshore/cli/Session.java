@@ -17,13 +17,13 @@ import org.longshore.action.Service;
 import org.longshore.action.ServiceSettings;
 import org.longshore.action.Setup;
 import org.longshore.config.ConfigException;
-import org.longshore.protocol.ActionClient;
-import org.longshore.protocol.Endpoint;
-import org.longshore.protocol.Node;
 import org.longshore.server.LocalDoor;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Threads;
 import org.longshore.state.State;
+import org.longshore.task.Threads;
+import org.longshore.wire.ActionClient;
+import org.longshore.wire.Endpoint;
+import org.longshore.wire.Node;
 
 /** Calls a connector's actions: in this process, or over HTTP if that connector is already serving. */
 final class Session implements AutoCloseable {

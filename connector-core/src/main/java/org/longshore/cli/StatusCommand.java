@@ -9,8 +9,8 @@ import java.util.Map;
 import org.longshore.action.ServiceSettings;
 import org.longshore.action.Setup;
 import org.longshore.config.Times;
-import org.longshore.protocol.Count;
-import org.longshore.protocol.Node;
+import org.longshore.wire.Count;
+import org.longshore.wire.Node;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

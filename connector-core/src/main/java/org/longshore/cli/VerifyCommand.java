@@ -4,8 +4,8 @@ import com.google.gson.JsonObject;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.longshore.protocol.Count;
-import org.longshore.protocol.Node;
+import org.longshore.wire.Count;
+import org.longshore.wire.Node;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -11,7 +11,7 @@ import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 
 /**
  * A hidden folder that holds the earlier versions, or the trash, of the files below its parent. Only its owner can

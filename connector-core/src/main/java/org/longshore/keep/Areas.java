@@ -9,9 +9,9 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.longshore.spi.Location;
-import org.longshore.spi.Task;
 import org.longshore.state.Database;
 import org.longshore.state.Facts;
+import org.longshore.task.Task;
 
 /** The areas that a connector's tasks use, for the chores that concern all their bins. */
 public record Areas(Database database) {

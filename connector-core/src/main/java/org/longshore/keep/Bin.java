@@ -13,7 +13,8 @@ import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Origin;
 
 /**
  * A folder with what one request replaced or deleted in one folder. The files in it have their own names, and are

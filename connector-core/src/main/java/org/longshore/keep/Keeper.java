@@ -15,7 +15,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
-import org.longshore.protocol.Origin;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Drafts;
 import org.longshore.spi.Entry;
@@ -26,7 +25,8 @@ import org.longshore.spi.Metadata;
 import org.longshore.spi.Packer;
 import org.longshore.spi.Staged;
 import org.longshore.spi.Store;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Origin;
 
 /** Puts content into bins, before it is replaced or as it is deleted. */
 public final class Keeper {

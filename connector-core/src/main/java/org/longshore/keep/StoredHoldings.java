@@ -19,14 +19,15 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
-import org.longshore.protocol.Holding;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Holding;
+import org.longshore.wire.Holdings;
 
 /** The holdings in a task's own store. */
 public record StoredHoldings(Task task) implements Holdings {

@@ -8,18 +8,18 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.longshore.keep.Holdings;
 import org.longshore.keep.StoredHoldings;
 import org.longshore.lua.LuaSettings;
+import org.longshore.send.RemoteHoldings;
+import org.longshore.send.SyncSettings;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Namespace;
-import org.longshore.spi.Task;
 import org.longshore.state.Landings;
 import org.longshore.state.State;
-import org.longshore.sync.RemoteHoldings;
-import org.longshore.sync.SyncSettings;
+import org.longshore.task.Task;
+import org.longshore.wire.Holdings;
 
 /**
  * Works out where a path is restored from: by the ledgers that know it, or else by what a target holds.

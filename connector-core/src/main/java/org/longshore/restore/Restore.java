@@ -24,15 +24,15 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
-import org.longshore.keep.Holdings;
-import org.longshore.protocol.Holding;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
-import org.longshore.spi.Threads;
 import org.longshore.state.Backlog;
 import org.longshore.state.Landings;
+import org.longshore.task.Threads;
+import org.longshore.wire.Holding;
+import org.longshore.wire.Holdings;
 
 /** One restore of a file or folder into a folder on this machine. */
 public final class Restore implements AutoCloseable {

@@ -18,9 +18,9 @@ import org.longshore.config.Config;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Type;
-import org.longshore.protocol.BearerToken;
-import org.longshore.protocol.Tls;
 import org.longshore.spi.Failure;
+import org.longshore.wire.BearerToken;
+import org.longshore.wire.Tls;
 
 /** Who may call what. By default, the connector's own OS user and root have every role on loopback, and nobody else has any. */
 final class Access {

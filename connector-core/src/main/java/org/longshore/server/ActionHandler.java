@@ -28,10 +28,10 @@ import org.longshore.action.Reply;
 import org.longshore.action.Service;
 import org.longshore.action.ServiceSettings;
 import org.longshore.action.Spec;
-import org.longshore.protocol.Envelope;
-import org.longshore.protocol.ErrorCode;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
+import org.longshore.wire.Envelope;
+import org.longshore.wire.ErrorCode;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

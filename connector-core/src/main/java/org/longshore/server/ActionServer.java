@@ -19,8 +19,8 @@ import org.longshore.action.Service;
 import org.longshore.action.ServiceSettings;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
-import org.longshore.protocol.Tls;
 import org.longshore.spi.Failure;
+import org.longshore.wire.Tls;
 import org.slf4j.LoggerFactory;
 
 /** A connector's listening ports. */

@@ -17,9 +17,9 @@ import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;
 import org.longshore.action.ServiceSettings;
 import org.longshore.config.Settings;
-import org.longshore.protocol.Tls;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
+import org.longshore.wire.Tls;
 
 /** Actions change things by GET, so a web page must not be able to aim its visitor's browser at a connector. */
 final class BrowserGuard {

@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
-import org.longshore.protocol.BearerToken;
-import org.longshore.protocol.Endpoint;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
+import org.longshore.wire.BearerToken;
+import org.longshore.wire.Endpoint;
 
 /**
  * How the command line reaches a serving connector, whatever its TLS and access rules: a loopback port and a token,

@@ -14,11 +14,11 @@ import org.eclipse.jetty.http.MultiPart;
 import org.jspecify.annotations.Nullable;
 import org.longshore.action.Call;
 import org.longshore.action.Spool;
-import org.longshore.protocol.Batch;
-import org.longshore.protocol.IdentifiersXml;
-import org.longshore.protocol.InsertXml;
-import org.longshore.protocol.Parts;
 import org.longshore.spi.Failure;
+import org.longshore.wire.Batch;
+import org.longshore.wire.IdentifiersXml;
+import org.longshore.wire.InsertXml;
+import org.longshore.wire.Parts;
 
 /** Gathers a call from the target and the body of a request. Closing it frees what it spooled. */
 final class RequestDecoder implements AutoCloseable {

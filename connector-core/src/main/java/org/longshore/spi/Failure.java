@@ -24,17 +24,19 @@ public final class Failure extends RuntimeException {
 
     private final Fault fault;
     private final @Nullable Tag tag;
+    private final boolean inDoubt;
 
     public Failure(Fault fault, String message) {
         this(fault, message, null);
     }
 
     public Failure(Fault fault, String message, @Nullable Throwable cause) {
-        this(fault, message, cause, null);
+        this(fault, message, cause, null, fault == Fault.UNAVAILABLE || fault == Fault.FAILED);
     }
 
-    private Failure(Fault fault, String message, @Nullable Throwable cause, @Nullable Tag tag) {
+    private Failure(Fault fault, String message, @Nullable Throwable cause, @Nullable Tag tag, boolean inDoubt) {
         super(message, cause);
+        this.inDoubt = inDoubt;
         this.tag = tag;
         this.fault = fault;
     }
@@ -110,11 +112,23 @@ public final class Failure extends RuntimeException {
 
     /** The same fault, with words before its message. */
     public Failure after(String words) {
-        return new Failure(fault, words + getMessage(), this);
+        return new Failure(fault, words + getMessage(), this, null, inDoubt);
     }
 
     public Failure tagged(Tag with) {
-        return new Failure(fault, getMessage(), getCause(), with);
+        return new Failure(fault, getMessage(), getCause(), with, inDoubt);
+    }
+
+    /**
+     * Whether the step may have taken effect although it failed, as when an answer is lost. Unless it is {@linkplain
+     * #inDoubt(boolean) set}, that is assumed of an outage and of an error of no known kind.
+     */
+    public boolean isInDoubt() {
+        return inDoubt;
+    }
+
+    public Failure inDoubt(boolean mayHaveTakenEffect) {
+        return new Failure(fault, getMessage(), getCause(), tag, mayHaveTakenEffect);
     }
 
     public @Nullable Tag tag() {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.longshore.spi.Environment;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.sqlite.SQLiteConfig;
@@ -22,6 +23,7 @@ import org.sqlite.SQLiteErrorCode;
 public final class Database implements AutoCloseable {
     private final Path file;
     private final Connection connection;
+    private final Environment environment;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private boolean inTransaction;
     private volatile @Nullable Failure damage;
@@ -31,8 +33,8 @@ public final class Database implements AutoCloseable {
         T read(ResultSet row) throws SQLException;
     }
 
-    Database(Path file, boolean readOnly) {
-        this(file, connect(file, readOnly));
+    Database(Path file, boolean readOnly, Environment environment) {
+        this(file, connect(file, readOnly), environment);
         try {
             Schema.migrate(this, file);
         } catch (RuntimeException e) {
@@ -41,9 +43,15 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private Database(Path file, Connection connection) {
+    private Database(Path file, Connection connection, Environment environment) {
         this.file = file;
         this.connection = connection;
+        this.environment = environment;
+    }
+
+    /** The time with which rows are dated. */
+    public Instant now() {
+        return environment.now();
     }
 
     private static Connection connect(Path file, boolean readOnly) {
@@ -66,7 +74,7 @@ public final class Database implements AutoCloseable {
 
     /** Reads all of a file, of any format, and fails if it is damaged. It changes nothing. */
     static void requireIntact(Path file) {
-        try (Database database = new Database(file, connect(file, true))) {
+        try (Database database = new Database(file, connect(file, true), Environment.SYSTEM)) {
             String finding = database.first("PRAGMA integrity_check(1)", row -> row.getString(1))
                     .orElseThrow();
             if (!finding.equals("ok")) {

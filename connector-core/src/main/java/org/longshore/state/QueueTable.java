@@ -81,13 +81,13 @@ public record QueueTable(Database database) {
     }
 
     public void start(String token) {
-        database.update("UPDATE queue SET status = 'PROCESSING', started = ? WHERE token = ?", Instant.now(), token);
+        database.update("UPDATE queue SET status = 'PROCESSING', started = ? WHERE token = ?", database.now(), token);
     }
 
     /** Tries a write. */
     public boolean isWritable() {
         try {
-            new Facts(database).put("queue written", Instant.now().toString());
+            new Facts(database).put("queue written", database.now().toString());
             return true;
         } catch (Failure full) {
             return false;
@@ -103,7 +103,7 @@ public record QueueTable(Database database) {
         database.update(
                 "UPDATE queue SET status = ?, finished = ?, result = ?, parameters = '' WHERE token = ?",
                 status.name(),
-                Instant.now(),
+                database.now(),
                 result,
                 token);
     }

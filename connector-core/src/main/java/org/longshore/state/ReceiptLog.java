@@ -25,7 +25,7 @@ public final class ReceiptLog {
 
     public void add(String sender, long run, List<String> lines) {
         // It is full only while the state cannot be written, and then these are dropped.
-        var unused = waiting.offer(new Batch(sender, run, Instant.now(), String.join("\n", lines)));
+        var unused = waiting.offer(new Batch(sender, run, database.now(), String.join("\n", lines)));
     }
 
     public synchronized void flush() {

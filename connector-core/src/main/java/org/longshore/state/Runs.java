@@ -16,11 +16,11 @@ public record Runs(Database database) {
 
     public long start(String task) {
         return database.number(
-                "INSERT INTO run (task, started, result) VALUES (?, ?, '') RETURNING id", task, Instant.now());
+                "INSERT INTO run (task, started, result) VALUES (?, ?, '') RETURNING id", task, database.now());
     }
 
     public void finish(long run, String result) {
-        database.update("UPDATE run SET finished = ?, result = ? WHERE id = ?", Instant.now(), result, run);
+        database.update("UPDATE run SET finished = ?, result = ? WHERE id = ?", database.now(), result, run);
     }
 
     /** Newest first. */
@@ -39,7 +39,7 @@ public record Runs(Database database) {
 
     /** Notes that a run has looked at all of the task's files, with no error. */
     public void succeeded(String task) {
-        new Facts(database).put(SUCCESS + task, Instant.now().toString());
+        new Facts(database).put(SUCCESS + task, database.now().toString());
     }
 
     public Optional<Instant> lastSuccess(String task) {

@@ -5,20 +5,19 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
+import org.longshore.spi.Environment;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
-import org.longshore.spi.Threads;
+import org.longshore.task.Threads;
 
 /** A connector's state folder, held under a process lock and by one host at a time. Only its owner can read it. */
 public final class State implements AutoCloseable {
@@ -35,8 +34,10 @@ public final class State implements AutoCloseable {
     private final HostClaim claim;
     private final @Nullable FileChannel lock;
     private final Database database;
+    private final Environment environment;
 
-    private State(Path folder, HostClaim claim, FileChannel lock) throws IOException {
+    private State(Path folder, HostClaim claim, FileChannel lock, Environment environment) throws IOException {
+        this.environment = environment;
         this.folder = folder;
         this.claim = claim;
         this.lock = lock;
@@ -47,22 +48,23 @@ public final class State implements AutoCloseable {
             create(folder.resolve(DATABASE));
         }
         Files.createDirectories(queueFolder(), LocalFiles.withMode(0700));
-        this.database = new Database(folder.resolve(DATABASE), false);
+        this.database = new Database(folder.resolve(DATABASE), false, environment);
     }
 
     private State(Path folder, HostClaim claim) throws IOException {
         this.folder = folder;
         this.claim = claim;
         lock = null;
+        environment = Environment.SYSTEM;
         requireNotEmptied(folder);
-        database = new Database(folder.resolve(DATABASE), true);
+        database = new Database(folder.resolve(DATABASE), true, environment);
     }
 
     /** The file gets its name only when it has its tables, so an empty one is always damage. */
     private void create(Path file) throws IOException {
         // SQLite gives its journal files the mode of this one.
         Path draft = Files.createFile(scratchFolder().resolve(DATABASE), LocalFiles.withMode(0600));
-        new Database(draft, false).close();
+        new Database(draft, false, environment).close();
         // SQLite would apply the journal of a file that was removed to the new one.
         Files.deleteIfExists(folder.resolve(DATABASE + "-wal"));
         Files.move(draft, file);
@@ -145,6 +147,10 @@ public final class State implements AutoCloseable {
 
     /** Empty if another process of this host holds the folder. */
     public static Optional<State> tryOpen(Path folder) {
+        return tryOpen(folder, Environment.SYSTEM);
+    }
+
+    public static Optional<State> tryOpen(Path folder, Environment environment) {
         try {
             Files.createDirectories(folder, LocalFiles.withMode(0700));
         } catch (IOException e) {
@@ -157,7 +163,7 @@ public final class State implements AutoCloseable {
                     LocalFiles.withMode(0600));
             try {
                 if (lock.tryLock() != null) {
-                    return Optional.of(new State(folder, claim, lock));
+                    return Optional.of(new State(folder, claim, lock, environment));
                 }
             } catch (IOException | RuntimeException e) {
                 lock.close();
@@ -175,7 +181,9 @@ public final class State implements AutoCloseable {
     /** Random, and fixed for as long as the state file lasts. */
     public String connectorId() {
         return new Facts(database)
-                .computeIfAbsent("id", () -> HexFormat.of().toHexDigits(new SecureRandom().nextLong()));
+                .computeIfAbsent(
+                        "id",
+                        () -> HexFormat.of().toHexDigits(environment.newId().getLeastSignificantBits()));
     }
 
     /** Holds the payloads of queued requests. */
@@ -190,10 +198,10 @@ public final class State implements AutoCloseable {
 
     /** Runs work on a copy of the database, which is then thrown away. */
     public void rehearse(Consumer<Database> work) {
-        Path copy = scratchFolder().resolve(UUID.randomUUID() + ".db");
+        Path copy = scratchFolder().resolve(environment.newId() + ".db");
         try {
             database.update("VACUUM INTO ?", copy.toString());
-            try (Database rehearsal = new Database(copy, false)) {
+            try (Database rehearsal = new Database(copy, false, environment)) {
                 work.accept(rehearsal);
             }
         } finally {

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.longshore.config.Config;
 import org.longshore.config.Settings;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 
 /** Runs schedules on a clock that jumps to each due time. */
 class SchedulerTest {

@@ -23,7 +23,7 @@ import org.longshore.spi.Control;
 import org.longshore.spi.Location;
 import org.longshore.spi.Namespace;
 import org.longshore.spi.Store;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 
 /** No disk can be made to throw at will, so the test says what happens each time that the store is asked for news. */
 @Timeout(60)

@@ -14,10 +14,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.longshore.lua.LuaSettings;
-import org.longshore.protocol.Tls;
-import org.longshore.sync.Filter;
-import org.longshore.sync.FlowSettings;
-import org.longshore.sync.SyncSettings;
+import org.longshore.send.Filter;
+import org.longshore.send.FlowSettings;
+import org.longshore.send.SyncSettings;
+import org.longshore.wire.Tls;
 
 /** Habits from other file formats get the result that was meant, or an error that names the cause. */
 class AsPeopleWriteTest {

@@ -10,9 +10,9 @@ import java.nio.file.Path;
 import org.longshore.action.Call;
 import org.longshore.action.Spool;
 import org.longshore.action.Spools;
-import org.longshore.protocol.InsertXmlFuzzer;
-import org.longshore.protocol.Parts;
 import org.longshore.spi.Failure;
+import org.longshore.wire.InsertXmlFuzzer;
+import org.longshore.wire.Parts;
 
 /** Fuzzes the decoding of a request. An input is a line with the target, a line with the content type, and a body. */
 public final class RequestFuzzer {

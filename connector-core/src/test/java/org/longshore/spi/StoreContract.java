@@ -22,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.longshore.config.Config;
 import org.longshore.config.Settings;
+import org.longshore.task.Task;
 
 /** What every store must do. A connector's test extends this, and runs it on real storage. */
 public abstract class StoreContract {

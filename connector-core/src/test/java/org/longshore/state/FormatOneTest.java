@@ -16,10 +16,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.longshore.protocol.InsertXml;
-import org.longshore.protocol.Payload;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Location;
+import org.longshore.wire.InsertXml;
+import org.longshore.wire.Payload;
 
 /** Every later version must open a state folder of format 1. The sample is never written again. */
 class FormatOneTest {

@@ -13,9 +13,9 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.longshore.protocol.PastReceipt;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Location;
+import org.longshore.wire.PastReceipt;
 
 /** What format 2 adds, in a state file that it wrote. The sample is never written again. */
 class FormatTwoTest {

@@ -14,10 +14,10 @@ import org.longshore.hadoop.mapreduce.MapReduceEngine;
 import org.longshore.hadoop.mapreduce.MapReduceSettings;
 import org.longshore.hadoop.pack.PackSettings;
 import org.longshore.hadoop.pack.PackedStore;
-import org.longshore.land.Engine;
+import org.longshore.receive.Engine;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Store;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 
 public final class HadoopConnector implements Connector, Engine.Provider {
     /** One login for each task, because Hadoop keeps a client for each login that has submitted a job. */

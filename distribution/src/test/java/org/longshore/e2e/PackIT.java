@@ -42,8 +42,8 @@ import org.longshore.e2e.harness.InsertXml;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.protocol.Identifier;
 import org.longshore.tools.rig.Launcher;
+import org.longshore.wire.Identifier;
 
 /** Small files in containers, as outside readers and the actions see them. */
 class PackIT {

@@ -16,10 +16,11 @@ import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Value;
 import org.longshore.hadoop.HadoopConnector;
-import org.longshore.land.LandSettings;
-import org.longshore.spi.Tally;
-import org.longshore.spi.Task;
-import org.longshore.spi.Throttle;
+import org.longshore.receive.LandSettings;
+import org.longshore.spi.Environment;
+import org.longshore.task.Tally;
+import org.longshore.task.Task;
+import org.longshore.task.Throttle;
 
 /**
  * What every map task of a job needs to know. It holds no secret: the job carries delegation tokens.
@@ -81,6 +82,11 @@ record Briefing(
         }
         Settings section = new Settings(config, task);
         return new Task(
-                section, HadoopConnector.openForWorker(section, job), ownFiles, new Throttle(rate), new Tally());
+                section,
+                HadoopConnector.openForWorker(section, job),
+                ownFiles,
+                Environment.SYSTEM,
+                new Throttle(rate),
+                new Tally());
     }
 }

@@ -2,13 +2,13 @@ package org.longshore.hadoop.mapreduce;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.longshore.land.Order;
-import org.longshore.land.Source;
-import org.longshore.protocol.Insert;
+import org.longshore.receive.InsertSource;
+import org.longshore.receive.Order;
 import org.longshore.spi.Document;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Insert;
 
 /** One line of a map task's input: a document as the scripts left it. */
 record Item(String reference, List<Field> fields, Insert.ByPath source, Insert.@Nullable Terms terms, long size) {
@@ -24,7 +24,7 @@ record Item(String reference, List<Field> fields, Insert.ByPath source, Insert.@
 
     private static long sizeOf(Task task, Insert.ByPath file) {
         try {
-            return Source.find(task, file).entry().size();
+            return InsertSource.find(task, file).entry().size();
         } catch (Failure reportedWhereItLands) {
             return 0;
         }

@@ -16,7 +16,7 @@ import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.apache.hadoop.mapreduce.security.TokenCache;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 
 /** Turns a batch into a job. */
 record JobPlan(Task task, String owner, List<Item> items) {

@@ -4,12 +4,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.longshore.hadoop.Cluster;
-import org.longshore.land.Engine;
-import org.longshore.protocol.Node;
-import org.longshore.protocol.Outcome;
+import org.longshore.receive.Engine;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
-import org.longshore.spi.Threads;
+import org.longshore.task.Threads;
+import org.longshore.wire.Node;
+import org.longshore.wire.Outcome;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

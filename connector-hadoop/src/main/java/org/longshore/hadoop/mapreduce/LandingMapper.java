@@ -20,10 +20,10 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.jspecify.annotations.Nullable;
-import org.longshore.land.Worker;
+import org.longshore.receive.Worker;
 import org.longshore.spi.Control;
-import org.longshore.spi.Task;
-import org.longshore.spi.Threads;
+import org.longshore.task.Task;
+import org.longshore.task.Threads;
 
 /** Lands the files of one split, but for those that an earlier attempt at it has landed. */
 public final class LandingMapper extends Mapper<LongWritable, Text, NullWritable, NullWritable> {

@@ -16,9 +16,9 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
-import org.longshore.protocol.Outcome;
 import org.longshore.spi.Checksum;
-import org.longshore.spi.Threads;
+import org.longshore.task.Threads;
+import org.longshore.wire.Outcome;
 
 /**
  * What one task attempt has done, readable line by line even if the attempt is killed. A file's checksum is entered

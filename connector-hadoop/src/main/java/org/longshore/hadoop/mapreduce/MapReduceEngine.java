@@ -6,11 +6,11 @@ import java.util.UUID;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.longshore.hadoop.Cluster;
-import org.longshore.land.Engine;
-import org.longshore.protocol.Handshake;
+import org.longshore.receive.Engine;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Probe;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Handshake;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -6,14 +6,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.longshore.land.Order;
-import org.longshore.land.Worker;
-import org.longshore.protocol.Outcome;
+import org.longshore.receive.Order;
+import org.longshore.receive.Worker;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
+import org.longshore.wire.Outcome;
 
 /** Works out each document's outcome from the logbooks of a job that has ended. */
 record Receipts(Task task, String owner, List<Order> orders) {

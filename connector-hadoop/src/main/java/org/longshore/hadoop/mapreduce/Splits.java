@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import org.longshore.protocol.Handshake;
+import org.longshore.wire.Handshake;
 
 /** Shares files out among map tasks, so that all take about as long. */
 final class Splits {

@@ -29,7 +29,7 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
-import org.longshore.land.Worker;
+import org.longshore.receive.Worker;
 import org.longshore.spi.Control;
 import org.longshore.spi.Failure;
 import org.slf4j.Logger;

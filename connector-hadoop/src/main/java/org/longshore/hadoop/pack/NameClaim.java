@@ -11,7 +11,7 @@ import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
-import org.longshore.spi.Threads;
+import org.longshore.task.Threads;
 
 /**
  * Keeps two connectors from packing one name into two containers. A new container's index is published first, and is

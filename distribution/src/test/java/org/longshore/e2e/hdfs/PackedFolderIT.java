@@ -30,7 +30,7 @@ import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Meanwhile;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.hdfs.Stores.Opened;
-import org.longshore.land.Temporaries;
+import org.longshore.receive.Temporaries;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Drafts;
@@ -38,7 +38,7 @@ import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
 import org.longshore.spi.Packer;
-import org.longshore.spi.Task;
+import org.longshore.task.Task;
 
 /** Packed folders with two writers, or with damage. */
 class PackedFolderIT {

@@ -1,5 +1,0 @@
-/** The receiving side: stage, check and publish a document, or move it to the trash. */
-@NullMarked
-package org.longshore.land;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The wire: XML and JSON responses, InsertXML, identifiers, multipart batches, and a client for them. */
-@NullMarked
-package org.longshore.protocol;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,95 @@
+package org.longshore.receive;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
+import org.longshore.spi.Location;
+import org.longshore.spi.Store;
+import org.longshore.state.Database;
+import org.longshore.state.Facts;
+import org.longshore.task.Task;
+import org.longshore.wire.Origin;
+import org.longshore.wire.Stamp;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The last run of each sender. It fences off the late requests of earlier runs. It is also kept with the storage, as
+ * the empty folder {@code .longshore-ledger-SENDER/RUN}, so that a sender can tell whether its ledger is of this storage
+ * as it is now.
+ */
+public final class Stamps {
+    private static final Logger LOG = LoggerFactory.getLogger(Stamps.class);
+
+    private final Facts facts;
+    private final Map<String, Long> latest = new ConcurrentHashMap<>();
+
+    public Stamps(Database database) {
+        facts = new Facts(database);
+    }
+
+    /** Refuses a change from a run that a later one has overtaken. */
+    public void requireCurrent(Origin origin) {
+        if (!origin.sender().isEmpty() && origin.run() < remembered(origin.sender())) {
+            throw Failure.conflict("this request has arrived after a later run of its sender, so it is refused");
+        }
+    }
+
+    public long remembered(String sender) {
+        return latest.computeIfAbsent(
+                sender,
+                absent -> facts.get("sender " + sender).map(Long::valueOf).orElse(0L));
+    }
+
+    public Stamp read(String sender, Task task, Location anchor) {
+        return new Stamp(
+                stored(task.store(), folderOf(sender, anchor)).stream()
+                        .max(Long::compare)
+                        .orElse(0L),
+                remembered(sender));
+    }
+
+    /** Where the storage refuses it, as under a full quota, the connector's own record must do. */
+    public Stamp advance(String sender, long run, Task task, Location anchor) {
+        long last = latest.merge(sender, Math.max(run, remembered(sender)), Math::max);
+        facts.put("sender " + sender, Long.toString(last));
+        Store store = task.store();
+        Location folder = folderOf(sender, anchor);
+        try {
+            store.createFolder(folder.child(Long.toString(last)), 0777);
+            List<Long> all = stored(store, folder);
+            all.stream()
+                    .filter(earlier -> earlier < last)
+                    .forEach(earlier -> store.remove(folder.child(earlier.toString())));
+            return new Stamp(all.stream().max(Long::compare).orElse(0L), last);
+        } catch (Failure failure) {
+            if (failure.fault() == Fault.UNAVAILABLE) {
+                throw failure;
+            }
+            LOG.debug("{}: the stamp is not stored: {}", task.key(), failure.getMessage());
+            return read(sender, task, anchor);
+        }
+    }
+
+    private static Location folderOf(String sender, Location anchor) {
+        return anchor.child(Location.RESERVED_PREFIX + "ledger-" + sender);
+    }
+
+    private static List<Long> stored(Store store, Location folder) {
+        List<String> names = new ArrayList<>();
+        try {
+            store.list(folder, entry -> names.add(entry.location().name()), (name, failure) -> {});
+        } catch (Failure failure) {
+            if (failure.fault() == Fault.UNAVAILABLE) {
+                throw failure;
+            }
+        }
+        return names.stream()
+                .filter(name -> name.matches("[0-9]{1,18}"))
+                .map(Long::valueOf)
+                .toList();
+    }
+}

@@ -1,0 +1,106 @@
+package org.longshore.send;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.longshore.spi.Control;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Location;
+import org.longshore.task.Threads;
+
+/** Walks a folder on a thread of its own, a little ahead of the visitor, so that the disk and the ledger work at once. */
+final class ReadAhead implements Scanner.Visitor {
+    private static final int CHUNK = 100;
+    private static final int CHUNKS_AHEAD = 4;
+    private static final long POLL_MILLIS = 100;
+
+    private final Scanner.Visitor visitor;
+    private final BlockingQueue<List<Runnable>> chunks = new ArrayBlockingQueue<>(CHUNKS_AHEAD);
+    private final Control walker = new Control();
+    private List<Runnable> chunk = new ArrayList<>();
+
+    private ReadAhead(Scanner.Visitor visitor) {
+        this.visitor = visitor;
+    }
+
+    /** As {@link Scanner#walk}. The visitor is called on the caller's thread. */
+    static Optional<Failure> walk(Scanner scanner, Location folder, Scanner.Visitor visitor, Control control) {
+        ReadAhead ahead = new ReadAhead(visitor);
+        CompletableFuture<Optional<Failure>> result = new CompletableFuture<>();
+        Threads.named("scan")
+                .newThread(() -> ahead.produce(scanner, folder, result))
+                .start();
+        try {
+            while (!result.isDone()) {
+                control.checkpoint();
+                requireNonNullElse(ahead.chunks.poll(POLL_MILLIS, TimeUnit.MILLISECONDS), List.<Runnable>of())
+                        .forEach(Runnable::run);
+            }
+            return result.join();
+        } catch (InterruptedException e) {
+            throw Control.interrupted();
+        } finally {
+            ahead.walker.stop();
+            ahead.chunks.clear();
+        }
+    }
+
+    /** The result, or whatever went wrong, is the last thing in the queue. */
+    private void produce(Scanner scanner, Location folder, CompletableFuture<Optional<Failure>> result) {
+        try {
+            Optional<Failure> failure = scanner.walk(folder, this);
+            chunk.add(() -> result.complete(failure));
+        } catch (RuntimeException | Error e) {
+            chunk.add(() -> {
+                throw e;
+            });
+        }
+        if (!walker.isStopped()) {
+            handOver();
+        }
+    }
+
+    @Override
+    public void found(Entry entry) {
+        add(() -> visitor.found(entry));
+    }
+
+    @Override
+    public void unreadable(Location location, Failure failure) {
+        add(() -> visitor.unreadable(location, failure));
+    }
+
+    @Override
+    public void pruned(Location folder) {
+        add(() -> visitor.pruned(folder));
+    }
+
+    @Override
+    public void entered(Entry folder) {
+        add(() -> visitor.entered(folder));
+    }
+
+    private void add(Runnable visit) {
+        walker.checkpoint();
+        chunk.add(visit);
+        if (chunk.size() == CHUNK) {
+            handOver();
+        }
+    }
+
+    private void handOver() {
+        try {
+            chunks.put(chunk);
+        } catch (InterruptedException e) {
+            throw Control.interrupted();
+        }
+        chunk = new ArrayList<>();
+    }
+}

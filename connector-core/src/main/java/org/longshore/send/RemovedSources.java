@@ -1,0 +1,309 @@
+package org.longshore.send;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.longshore.config.Times;
+import org.longshore.keep.Keeper;
+import org.longshore.spi.Attributes;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
+import org.longshore.spi.LocalFiles;
+import org.longshore.spi.Location;
+import org.longshore.spi.Metadata;
+import org.longshore.spi.Staged;
+import org.longshore.spi.Store;
+import org.longshore.state.History;
+import org.longshore.state.Removals;
+import org.longshore.state.Row;
+
+/**
+ * Sources that have been taken away. No file system tells of every program that has a file open, and such a program
+ * writes on into it whatever we call it. So a source is first only renamed, and watched: if it changes it is put back
+ * to land again, and it is unlinked once it has been still for RemovalDelay.
+ */
+final class RemovedSources {
+    private static final String FOLDER = Location.RESERVED_PREFIX + "removed";
+    private static final int NAME_SHOWN = 40;
+
+    /** A hidden file that cannot be found may be on a share that is not mounted, so it is looked for this long. */
+    private static final Duration LONGEST_ABSENCE = Duration.ofDays(90);
+
+    private final Run run;
+    private final Store store;
+    private final Removals table;
+    private final Set<Location> mayBeEmpty = ConcurrentHashMap.newKeySet();
+    private @Nullable Set<String> open;
+
+    RemovedSources(Run run) {
+        this.run = run;
+        store = run.store();
+        table = new Removals(run.database(), run.key());
+    }
+
+    /** A name of its own, which ends as the file's does so that people can tell what it is. */
+    static String nameFor(Location source) {
+        String name = source.name();
+        int length = name.codePointCount(0, name.length());
+        return UUID.randomUUID() + "-" + name.substring(name.offsetByCodePoints(0, Math.max(0, length - NAME_SHOWN)));
+    }
+
+    /** Where it may be hidden, best first. A rename reaches only those on its own file system. */
+    private List<Location> hidingPlaces(Removals.Removal removal) {
+        Location source = removal.source();
+        return Stream.of(
+                        Optional.of(run.scratch())
+                                .filter(scratch -> store.namespace().origin().isEmpty())
+                                .map(scratch -> LocalFiles.location(scratch).parent()),
+                        store.namespace().rootOf(source),
+                        Optional.of(source.parent()))
+                .flatMap(Optional::stream)
+                .distinct()
+                .map(parent -> parent.child(FOLDER).child(removal.name()))
+                .toList();
+    }
+
+    /** Renames the source, and returns where it is. Its removal must be committed first. */
+    Location take(Removals.Removal removal) {
+        Location archived = removal.archived();
+        if (archived != null) {
+            try {
+                store.moveAside(removal.source(), archived);
+                return archived;
+            } catch (Failure failure) {
+                if (failure.fault() != Fault.DENIED) {
+                    throw failure;
+                }
+            }
+        }
+        Location hidden = hide(removal);
+        if (archived != null) {
+            try {
+                copy(removal, hidden, archived);
+            } catch (Failure failure) {
+                store.moveAside(hidden, removal.source());
+                throw failure;
+            }
+        }
+        return hidden;
+    }
+
+    private Location hide(Removals.Removal removal) {
+        Failure refusal = null;
+        for (Location place : hidingPlaces(removal)) {
+            try {
+                store.moveAside(removal.source(), place);
+                return place;
+            } catch (Failure failure) {
+                if (failure.fault() == Fault.UNAVAILABLE) {
+                    throw failure;
+                }
+                refusal = failure;
+                mayBeEmpty.add(place.parent());
+            }
+        }
+        throw requireNonNull(refusal).after("cannot remove " + run.task().reference(removal.source()) + ": ");
+    }
+
+    /** For an archive on another file system. */
+    private void copy(Removals.Removal removal, Location from, Location to) {
+        if (store.stat(to).isEmpty()) {
+            copy(from, to);
+        }
+        table.copied(removal);
+    }
+
+    private void copy(Location from, Location to) {
+        Entry file = run.task().file(from);
+        Location temporary = to.parent().child(Location.RESERVED_PREFIX + UUID.randomUUID() + ".tmp");
+        store.createFolder(to.parent(), Keeper.PRIVATE);
+        Staged staged = store.stage(
+                temporary,
+                new Attributes(
+                        file.mode(),
+                        new Metadata(file.modified(), null, store.fields(from)),
+                        store.canSync(),
+                        run.task().settings(),
+                        to));
+        try (InputStream content = store.open(from, 0)) {
+            byte[] buffer = new byte[64 * 1024];
+            for (int count; (count = content.read(buffer)) >= 0; ) {
+                staged.write(buffer, 0, count);
+            }
+            staged.seal();
+            staged.publish(to, false);
+        } catch (IOException e) {
+            throw Failure.of("copy it to " + run.task().reference(to), e);
+        } finally {
+            staged.abort();
+            store.remove(temporary);
+        }
+    }
+
+    /** Looks at every source that is still watched. */
+    void sweep() {
+        table.forEach(removal -> {
+            run.control().checkpoint();
+            try {
+                Location archived = removal.archived();
+                Optional<Location> place = Stream.of(
+                                hidingPlaces(removal).stream(),
+                                Stream.ofNullable(archived),
+                                placesUnderAnyRoot(removal))
+                        .flatMap(places -> places)
+                        .filter(candidate -> isAt(candidate, removal))
+                        .findFirst();
+                if (place.isPresent()) {
+                    if (archived != null && !place.get().equals(archived)) {
+                        // A run ended while it was copying.
+                        copy(removal, place.get(), archived);
+                    }
+                    look(removal, place.get(), change -> run.books().eventually(change));
+                } else if (Instant.now()
+                        .isAfter(
+                                archived != null
+                                        ? dueTime(removal)
+                                        : dueTime(removal).plus(LONGEST_ABSENCE))) {
+                    run.books().eventually(() -> table.remove(removal));
+                }
+            } catch (Failure failure) {
+                run.books()
+                        .error(
+                                removal.source(),
+                                failure.after("it has landed and was taken away, but is not yet dealt with: "));
+            }
+        });
+        run.books().flush();
+    }
+
+    /** The task's roots may have changed since. */
+    private static Stream<Location> placesUnderAnyRoot(Removals.Removal removal) {
+        return Stream.iterate(removal.source().parent(), folder -> !folder.equals(Location.TOP), Location::parent)
+                .map(folder -> folder.child(FOLDER).child(removal.name()));
+    }
+
+    private boolean isAt(Location place, Removals.Removal removal) {
+        try {
+            // What MoveAfterIngest has moved is the user's again, who may put another file in its place.
+            return store.stat(place)
+                    .filter(file -> !place.equals(removal.archived()) || file.inodeNumber() == removal.inode())
+                    .isPresent();
+        } catch (Failure failure) {
+            if (failure.fault() == Fault.DENIED) {
+                return false;
+            }
+            throw failure;
+        }
+    }
+
+    /**
+     * Puts the file back if it has changed, and is done with it if its time has come. Returns false if it was put back.
+     *
+     * @param later gets a change of the state that need not be committed at once
+     */
+    boolean look(Removals.Removal removal, Location place, Consumer<Runnable> later) {
+        Entry file = run.task().file(place);
+        boolean due = !Instant.now().isBefore(dueTime(removal));
+        // Writers are looked for first, because one that closes the file after we have read it must not pass.
+        boolean inUse = due && isOpenHere(place);
+        // An edit need not move a file's times, nor is a touch an edit.
+        boolean mustRead = !removal.seen().isSameFileAs(file) || (due && !inUse && !store.knowsEveryWriter());
+        if (file.size() != removal.checksum().length()
+                || store.isBeingWritten(place)
+                || (mustRead && !store.checksum(file).equals(removal.checksum()))) {
+            putBack(removal, place);
+            return false;
+        }
+        if (due && !inUse) {
+            if (!place.equals(removal.archived())) {
+                store.remove(place);
+                mayBeEmpty.add(place.parent());
+            }
+            later.accept(() -> table.remove(removal));
+        }
+        return true;
+    }
+
+    private Instant dueTime(Removals.Removal removal) {
+        return store.knowsEveryWriter() ? removal.time() : removal.time().plus(run.setting(SyncSettings.REMOVAL_DELAY));
+    }
+
+    /** Removes the hidden folders that are empty. No other thread may be about to move a file into one. */
+    void tidy() {
+        mayBeEmpty.forEach(folder -> Keeper.removeIfEmpty(store, folder));
+        mayBeEmpty.clear();
+    }
+
+    /** Have the next question about open files asked afresh. */
+    synchronized void forgetOpenFiles() {
+        open = null;
+    }
+
+    private synchronized boolean isOpenHere(Location place) {
+        if (!store.namespace().origin().isEmpty()) {
+            return false;
+        }
+        if (open == null) {
+            open = OpenFiles.names();
+        }
+        return open.contains(place.name());
+    }
+
+    /** It gets its claim back, so that it may replace what has landed of it. If its name is taken, it lands as a new file. */
+    private void putBack(Removals.Removal removal, Location place) {
+        Location source = removal.source();
+        Books books = run.books();
+        boolean isFree = store.stat(source).isEmpty();
+        Location to = isFree ? source : withTime(source, removal.time());
+        if (isFree) {
+            books.transaction(() -> {
+                if (run.ledger().owner(removal.reference()).isEmpty()) {
+                    Row.Claim claim = new Row.Claim(
+                            removal.reference(),
+                            removal.mapping(),
+                            removal.checksum(),
+                            Set.of(removal.checksum()),
+                            Row.Claim.ANY_MODE);
+                    run.ledger()
+                            .save(new Row(
+                                    run.key(), source, Row.Status.PENDING, removal.seen(), claim, Row.Trouble.NONE));
+                }
+            });
+        }
+
+        store.moveAside(place, to);
+        if (!place.equals(removal.archived())) {
+            mayBeEmpty.add(place.parent());
+        }
+        books.transaction(() -> {
+            table.remove(removal);
+            books.event(
+                    source,
+                    History.Kind.RETURNED,
+                    null,
+                    null,
+                    "it was written to after it had been read, so it is back as " + to.name());
+        });
+    }
+
+    /** The extension stays last, so that the task's filters still take it. */
+    private static Location withTime(Location file, Instant time) {
+        String name = file.name();
+        int dot = name.indexOf('.', 1) < 0 ? name.length() : name.indexOf('.', 1);
+        return file.parent()
+                .child(name.substring(0, dot) + "-"
+                        + Times.IN_NAMES.format(time).replace(".", "") + name.substring(dot));
+    }
+}

@@ -1,0 +1,74 @@
+package org.longshore.spi;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** The reading side of a task's storage. Many threads call it at once. */
+public interface Source extends AutoCloseable {
+    Namespace namespace();
+
+    /** Where the location really is, once links are followed. It need not exist. */
+    default String identity(Location location) {
+        return namespace().reference(location);
+    }
+
+    /** Streams a folder's entries in any order. A missing or unreadable folder fails; it never looks empty. */
+    void list(Location folder, Consumer<Entry> entries, BiConsumer<Location, Failure> unreadable);
+
+    /** Empty only if there is certainly nothing there. A link is not followed, unless it is a root. */
+    Optional<Entry> stat(Location location);
+
+    /** Whether the file is still as it was when the entry was read. */
+    default boolean isUnchanged(Entry file) {
+        return stat(file.location())
+                .filter(now -> now.isFile() && now.version().equals(file.version()))
+                .isPresent();
+    }
+
+    /** True where the store knows that someone is still writing the file. */
+    default boolean isBeingWritten(Location file) {
+        return false;
+    }
+
+    /** Whether {@link #isBeingWritten} knows of every writer, on every host. */
+    default boolean knowsEveryWriter() {
+        return false;
+    }
+
+    InputStream open(Location file, long offset);
+
+    /** The checksum of the file's bytes. Override this where the store knows it without reading them. */
+    default Checksum checksum(Entry file) {
+        return readBack(file.location());
+    }
+
+    default Checksum readBack(Location file) {
+        try (InputStream content = open(file, 0)) {
+            return Checksum.copy(content, OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            throw Failure.of("read " + namespace().reference(file), e);
+        }
+    }
+
+    /** The fields kept with the file. */
+    List<Field> fields(Location file);
+
+    /** Starts to watch those folders of the roots that pass the test. */
+    default Changes watch(Predicate<Location> folders) {
+        throw Failure.invalid(namespace().describe() + " cannot be watched");
+    }
+
+    /** What {@code check} tries before it reads or writes, such as a login. */
+    default List<Probe> connectionProbes() {
+        return List.of();
+    }
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,138 @@
+package org.longshore.task;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.longshore.config.Config;
+import org.longshore.config.Setting;
+import org.longshore.config.Settings;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Environment;
+import org.longshore.spi.Failure;
+import org.longshore.spi.LocalFiles;
+import org.longshore.spi.Location;
+import org.longshore.spi.Namespace;
+import org.longshore.spi.Source;
+import org.longshore.spi.Store;
+
+/**
+ * A task of the config file, with its store.
+ *
+ * @param ownFiles identities of the connector's config, scripts, secrets, state and logs
+ */
+public record Task(
+        Settings settings,
+        Store store,
+        List<String> ownFiles,
+        Environment environment,
+        Throttle throttle,
+        Tally tally) {
+    public Task(Settings settings, Store store, List<String> ownFiles) {
+        this(settings, store, ownFiles, Environment.SYSTEM);
+    }
+
+    public Task(Settings settings, Store store, List<String> ownFiles, Environment environment) {
+        this(settings, store, ownFiles, environment, new Throttle(settings.get(Throttle.RATE)), new Tally());
+    }
+
+    public Source source() {
+        return store;
+    }
+
+    public Instant now() {
+        return environment.now();
+    }
+
+    public String name() {
+        return settings.section();
+    }
+
+    /** The name as responses and the ledger spell it. */
+    public String key() {
+        return name().toUpperCase(Locale.ROOT);
+    }
+
+    public Namespace namespace() {
+        return store.namespace();
+    }
+
+    public String reference(Location location) {
+        return namespace().reference(location);
+    }
+
+    public Task under(Config overridden) {
+        return new Task(new Settings(overridden, name()), store, ownFiles, environment, throttle, tally);
+    }
+
+    /** The one gate for references from outside: inside a root once links are followed, and not a file of ours. */
+    public Location confine(String reference) {
+        Location location = namespace().locate(reference);
+        String identity = store.identity(location);
+        if (namespace().roots().stream().noneMatch(root -> Location.holds(store.identity(root), identity))) {
+            throw Failure.denied(reference + " leads through a link to outside the root "
+                    + namespace().describe());
+        }
+        if (location.isReserved() || isOwn(identity)) {
+            throw Failure.denied(reference + " is one of the connector's own files; use another name");
+        }
+        return location;
+    }
+
+    public Location confineForWriting(String reference) {
+        Location location = confine(reference);
+        if (!store.isWritable()) {
+            throw Failure.denied("task " + name() + " is read-only; set Writable=True in its section to allow this");
+        }
+        return location;
+    }
+
+    /** The real path of a file on the connector's host, if one of the setting's folders holds it and it is not ours. */
+    public Optional<Path> confineLocal(String path, Setting<List<Path>> folders) {
+        // Twice, because a .. after a missing folder can lead back to a link.
+        Path real = LocalFiles.real(
+                LocalFiles.real(LocalFiles.requested(settings.config().folder(), path))
+                        .normalize());
+        if (isOwn(LocalFiles.identity(real))) {
+            throw Failure.denied(path + " is one of the connector's own files");
+        }
+        return Optional.of(real)
+                .filter(file ->
+                        settings.all(folders).stream().map(LocalFiles::real).anyMatch(file::startsWith));
+    }
+
+    /** The file's path on this machine, or empty text if it has none. */
+    public String localFile(Location file) {
+        return namespace().origin().isEmpty() ? LocalFiles.path(file).toString() : "";
+    }
+
+    public boolean isOwn(String identity) {
+        return identity.contains("/" + Location.RESERVED_PREFIX)
+                || ownFiles.stream().anyMatch(own -> Location.holds(own, identity));
+    }
+
+    /** The regular file at this location. */
+    public Entry file(Location location) {
+        Entry entry = store.stat(location).orElseThrow(() -> Failure.notFound(reference(location) + " does not exist"));
+        if (!entry.isFile()) {
+            throw Failure.invalid(reference(location) + " is not a regular file");
+        }
+        return entry;
+    }
+
+    /** Those of the identities that lie in a root, as locations. */
+    public Set<Location> locationsOf(Collection<String> identities) {
+        Set<Location> locations = new HashSet<>();
+        for (Location root : namespace().roots()) {
+            String real = store.identity(root);
+            identities.stream()
+                    .filter(identity -> Location.holds(real, identity))
+                    .forEach(identity -> locations.add(root.resolve(identity.substring(real.length()))));
+        }
+        return locations;
+    }
+}

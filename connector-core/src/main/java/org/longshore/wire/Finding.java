@@ -1,0 +1,41 @@
+package org.longshore.wire;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a run or a verify has to say of one file. A {@link Report} lists the first of each kind. */
+public sealed interface Finding {
+    record Failed(String reference, String message) implements Finding {}
+
+    /** The file waits for a later run. */
+    record Deferred(String reference, String message) implements Finding {}
+
+    /** The deletion guard holds the delete of the file's copy. */
+    record Held(String reference) implements Finding {}
+
+    /** A change that a dry run would make. */
+    record Planned(Count change, String source, String reference) implements Finding {}
+
+    /** A copy that is missing, altered or extra. */
+    record Difference(
+            Count kind, String reference, @Nullable String source, String message) implements Finding {}
+
+    default Node toNode() {
+        if (this instanceof Failed failed) {
+            return new Node("failed").with("reference", failed.reference()).with("message", failed.message());
+        } else if (this instanceof Deferred deferred) {
+            return new Node("deferred").with("reference", deferred.reference()).with("message", deferred.message());
+        } else if (this instanceof Held held) {
+            return new Node("held").with("reference", held.reference());
+        } else if (this instanceof Planned planned) {
+            return new Node("planned")
+                    .with("change", planned.change().label())
+                    .with("source", planned.source())
+                    .with("reference", planned.reference());
+        }
+        Difference difference = (Difference) this;
+        return new Node(difference.kind().label())
+                .with("reference", difference.reference())
+                .with("source", difference.source())
+                .with("message", difference.message());
+    }
+}

@@ -1,0 +1,178 @@
+package org.longshore.wire;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.longshore.spi.Failure;
+import org.longshore.spi.LocalFiles;
+import org.longshore.spi.Location;
+import org.longshore.spi.Namespace;
+
+/**
+ * What a target tells a sender at the start of a run.
+ *
+ * @param batchBytes how large a batch must be to fill a container; 0 if the target does not pack
+ * @param engines for each root that has an engine, the weight from which a batch of paths is to be queued for it
+ * @param process the target's process, by which a sender can tell whether they share a machine
+ * @param rootIdentities where the roots really are
+ * @param ownFiles identities of the target's own files, which a scan on the same machine leaves out
+ */
+public record Handshake(
+        List<Namespace> namespaces,
+        int batchSize,
+        long batchBytes,
+        Map<String, Long> engines,
+        String process,
+        List<String> rootIdentities,
+        List<String> ownFiles) {
+    public static String thisProcess() {
+        return describe(ProcessHandle.current());
+    }
+
+    private static String describe(ProcessHandle process) {
+        return process.pid() + " "
+                + process.info().startInstant().map(Instant::getEpochSecond).orElse(0L);
+    }
+
+    /** Those of the identities that mean the same to this process as to the target. */
+    public List<String> visibleHere(List<String> identities) {
+        // A process id with its start time tells machines apart with no name look-up.
+        boolean sameMachine = process.matches("[0-9]{1,18} .*")
+                && ProcessHandle.of(Long.parseLong(process.substring(0, process.indexOf(' '))))
+                        .map(Handshake::describe)
+                        .filter(process::equals)
+                        .isPresent();
+        return identities.stream()
+                .filter(identity -> sameMachine || !identity.startsWith(LocalFiles.IDENTITY_PREFIX))
+                .toList();
+    }
+
+    /** The reference as the target will spell it. Fails as the target would if no root holds it. */
+    public String resolve(String reference) {
+        Namespace namespace = namespaces.size() == 1
+                ? namespaces.get(0)
+                : namespaces.stream()
+                        .filter(candidate -> candidate.holds(reference))
+                        .findFirst()
+                        .orElseThrow(() ->
+                                Failure.denied(reference + " is outside the root; use a reference under " + roots()));
+        return namespace.reference(namespace.locate(reference));
+    }
+
+    /** The same with the roots of an earlier handshake first, so that a task added to the target moves no relative reference. */
+    public Handshake preferring(Handshake earlier) {
+        List<Integer> order = IntStream.range(0, namespaces.size())
+                .boxed()
+                .sorted(Comparator.comparing(
+                        i -> Integer.toUnsignedLong(earlier.namespaces.indexOf(namespaces.get(i)))))
+                .toList();
+        List<String> references = rootReferences();
+        Handshake sorted = new Handshake(
+                order.stream().map(namespaces::get).toList(),
+                batchSize,
+                batchBytes,
+                engines,
+                process,
+                rootIdentities,
+                ownFiles);
+        return references.size() != rootIdentities.size()
+                ? sorted
+                : new Handshake(
+                        sorted.namespaces,
+                        batchSize,
+                        batchBytes,
+                        engines,
+                        process,
+                        sorted.rootReferences().stream()
+                                .map(root -> rootIdentities.get(references.indexOf(root)))
+                                .toList(),
+                        ownFiles);
+    }
+
+    public boolean holds(String reference) {
+        return namespaces.stream().anyMatch(namespace -> namespace.holds(reference));
+    }
+
+    /** The reference of the root that holds this one. */
+    public Optional<String> rootOf(String reference) {
+        return namespaces.stream()
+                .filter(namespace -> namespace.holds(reference))
+                .flatMap(namespace -> namespace.rootOf(namespace.locate(reference)).map(namespace::reference).stream())
+                .findFirst();
+    }
+
+    /** A file's NameNode calls and pipeline take about as long as a further mebibyte would. */
+    public static long weightOf(long size) {
+        return size + (1 << 20);
+    }
+
+    /** Empty unless the closest root above this resolved reference has an engine. */
+    public Optional<Long> engineThreshold(String reference) {
+        return engines.isEmpty()
+                ? Optional.empty()
+                : rootReferences().stream()
+                        .filter(root -> Location.holds(root, reference))
+                        .max(Comparator.naturalOrder())
+                        .map(engines::get);
+    }
+
+    /** In the order of {@link #rootIdentities}. */
+    public List<String> rootReferences() {
+        return namespaces.stream()
+                .flatMap(namespace -> namespace.roots().stream().map(namespace::reference))
+                .toList();
+    }
+
+    public String roots() {
+        return namespaces.stream().map(Namespace::describe).sorted().distinct().collect(Collectors.joining(" or "));
+    }
+
+    public Node toNode() {
+        Node data = Node.data()
+                .add("batchsize", batchSize)
+                .add("batchbytes", batchBytes)
+                .add("process", process);
+        for (Namespace namespace : namespaces) {
+            Node node = new Node("namespace")
+                    .with("origin", namespace.origin())
+                    .with("escapescolons", namespace.escapesColons());
+            namespace.roots().forEach(root -> node.add("root", root.path()));
+            data.add(node);
+        }
+        engines.forEach((root, threshold) -> data.add(Node.leaf("engine", root).with("threshold", threshold)));
+        rootIdentities.forEach(identity -> data.add("rootidentity", identity));
+        ownFiles.forEach(identity -> data.add("ownfile", identity));
+        return data;
+    }
+
+    public static Handshake from(Node data) {
+        List<Namespace> namespaces = data.all("namespace").stream()
+                .map(node -> new Namespace(
+                        node.attribute("origin"),
+                        texts(node, "root").stream().map(Location::new).toList(),
+                        Boolean.parseBoolean(node.attribute("escapescolons"))))
+                .toList();
+        if (namespaces.isEmpty() || !data.textOf("batchsize").matches("[1-9][0-9]{0,5}")) {
+            throw Failure.unavailable("the ingest target's handshake names no root; is it a Longshore connector?");
+        }
+        return new Handshake(
+                namespaces,
+                Integer.parseInt(data.textOf("batchsize")),
+                data.textOf("batchbytes").matches("[0-9]{1,18}") ? Long.parseLong(data.textOf("batchbytes")) : 0,
+                data.all("engine").stream()
+                        .filter(engine -> engine.attribute("threshold").matches("[0-9]{1,18}"))
+                        .collect(Collectors.toMap(
+                                Node::text, engine -> Long.valueOf(engine.attribute("threshold")), Math::min)),
+                data.textOf("process"),
+                texts(data, "rootidentity"),
+                texts(data, "ownfile"));
+    }
+
+    private static List<String> texts(Node parent, String name) {
+        return parent.all(name).stream().map(Node::text).toList();
+    }
+}

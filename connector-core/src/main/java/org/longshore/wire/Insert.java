@@ -1,0 +1,76 @@
+package org.longshore.wire;
+
+import java.time.Instant;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.Document;
+
+/**
+ * One document of an InsertXML.
+ *
+ * @param section the task; empty if the document names none
+ * @param terms present when a sync or the insert command sent it
+ */
+public record Insert(
+        String id,
+        String section,
+        Document document,
+        Source source,
+        @Nullable Terms terms) {
+    /** Where the bytes are. */
+    public sealed interface Source {}
+
+    /**
+     * A path on the connector's host, or in a store that the task may read.
+     *
+     * @param temporary whether it is removed once it has landed
+     * @param promised what a sync's sender read there, if it did
+     * @param size what a sync's sender listed there
+     */
+    public record ByPath(
+            String path,
+            boolean temporary,
+            @Nullable Checksum promised,
+            @Nullable Long size) implements Source {
+        public ByPath(String path, boolean temporary) {
+            this(path, temporary, null, null);
+        }
+    }
+
+    /** The request's n-th {@code <content>}, which is too large to hold. */
+    public record Inline(int index, boolean base64) implements Source {}
+
+    /** A later part of the same multipart request. */
+    public record Part(String name) implements Source {}
+
+    /** The document is faulty, which does not stop the others. */
+    public record Faulty(String why) implements Source {}
+
+    /**
+     * What a sync asks for.
+     *
+     * @param sent the content that its ledger has sent to this reference, which is all that it may replace
+     * @param overwrite whether other content is left to the target's OnConflict instead
+     * @param durable whether the source will be removed on the strength of the receipt
+     * @param direct whether a person sent it, so that OnConflict decides, as it does for a document with no terms
+     * @param source the file's path at the sender, for a {@link PastReceipt}; empty if it has none
+     */
+    public record Terms(
+            Set<Checksum> sent,
+            boolean overwrite,
+            boolean durable,
+            int mode,
+            Instant modified,
+            boolean direct,
+            Origin origin,
+            String source) {}
+
+    public Origin origin() {
+        return terms == null ? Origin.NONE : terms.origin();
+    }
+
+    public boolean isDirect() {
+        return terms == null || terms.direct();
+    }
+}

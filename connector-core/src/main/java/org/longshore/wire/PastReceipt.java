@@ -1,0 +1,52 @@
+package org.longshore.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.time.Instant;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.Location;
+
+/** A landing as the target remembers it, with enough of its source to make a ledger's row again. */
+public record PastReceipt(
+        Instant time,
+        Location source,
+        String reference,
+        Checksum checksum,
+        int mode,
+        Instant modified,
+        boolean consumed) {
+    /** One line, whatever the names hold. */
+    public String toText() {
+        return String.join(
+                " ",
+                Long.toString(time.toEpochMilli()),
+                escape(source.path()),
+                escape(reference),
+                checksum.toString(),
+                Integer.toString(mode),
+                Long.toString(modified.toEpochMilli()),
+                Boolean.toString(consumed));
+    }
+
+    // Just what a URL decoder or a split would change. Every landed file pays for this.
+    private static String escape(String text) {
+        return text.replace("%", "%25")
+                .replace("+", "%2B")
+                .replace(" ", "%20")
+                .replace("\n", "%0A")
+                .replace("\r", "%0D");
+    }
+
+    public static PastReceipt parse(String text) {
+        String[] parts = text.split(" ", -1);
+        return new PastReceipt(
+                Instant.ofEpochMilli(Long.parseLong(parts[0])),
+                Location.TOP.resolve(URLDecoder.decode(parts[1], UTF_8)),
+                URLDecoder.decode(parts[2], UTF_8),
+                Checksum.parse(parts[3]),
+                Integer.parseInt(parts[4]),
+                Instant.ofEpochMilli(Long.parseLong(parts[5])),
+                Boolean.parseBoolean(parts[6]));
+    }
+}
