@@ -12,7 +12,9 @@
     <module>connector-core</module>
     <module>connector-filesystem</module>
     <module>connector-hadoop</module>
-    <module>local-hdfs</module>
+    <module>testbed/local-hdfs</module>
+    <module>distribution/commands</module>
+    <module>testbed/benchmark</module>
     <module>distribution</module>
   </modules>
 
@@ -199,8 +201,8 @@
     <profile>
       <id>full</id>
       <modules>
-        <module>local-pig</module>
-        <module>local-yarn</module>
+        <module>testbed/local-pig</module>
+        <module>testbed/local-yarn</module>
       </modules>
       <properties>
         <excludedGroups/>

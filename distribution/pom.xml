@@ -7,71 +7,17 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>distribution</artifactId>
-  <description>The demo, init, the benchmark, the archive and the end-to-end tests.</description>
+  <description>The archives and the end-to-end tests.</description>
 
   <properties>
-    <main.class>org.longshore.tools.Longshore</main.class>
     <archive.phase>package</archive.phase>
   </properties>
 
   <dependencies>
     <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
-      <version>${bouncycastle.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>${picocli.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.google.code.gson</groupId>
-      <artifactId>gson</artifactId>
-      <version>2.15.0</version>
-    </dependency>
-    <!-- Hadoop's own client reads back what landed, and its shell is the benchmark's rival. -->
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-api</artifactId>
-      <version>${hadoop.client.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-runtime</artifactId>
-      <version>${hadoop.client.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <!-- DistCp is another rival. Beside the shaded client, it needs only the two libraries after it. -->
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-distcp</artifactId>
-      <version>${hadoop.client.version}</version>
-      <scope>runtime</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>commons-cli</groupId>
-      <artifactId>commons-cli</artifactId>
-      <version>1.9.0</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-lang3</artifactId>
-      <version>3.20.0</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>ch.qos.logback</groupId>
-      <artifactId>logback-classic</artifactId>
-      <version>${logback.version}</version>
-      <scope>runtime</scope>
+      <groupId>org.longshore</groupId>
+      <artifactId>commands</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.longshore</groupId>
@@ -110,10 +56,10 @@
       <version>26.2.0</version>
       <scope>test</scope>
     </dependency>
-    <!-- Only so that Maven builds it first: it runs as a process, on its own classpath. -->
+    <!-- Only so that Maven builds it, and the HDFS that it needs, first. Each runs as a process. -->
     <dependency>
       <groupId>org.longshore</groupId>
-      <artifactId>local-hdfs</artifactId>
+      <artifactId>benchmark</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>
@@ -127,56 +73,50 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>../lua-scripts</directory>
-        <targetPath>org/longshore/tools</targetPath>
-        <includes>
-          <include>hdfs-reference.lua</include>
-        </includes>
-      </resource>
-    </resources>
     <plugins>
-      <!-- bin/longshore dates a build by this jar, so it is written every time, and after its libraries. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <forceCreation>true</forceCreation>
+          <skipIfEmpty>true</skipIfEmpty>
         </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>runtime-libraries</id>
-            <phase>prepare-package</phase>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.7.1</version>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+          <overrideUid>0</overrideUid>
+          <overrideGid>0</overrideGid>
+          <overrideUserName>root</overrideUserName>
+          <overrideGroupName>root</overrideGroupName>
+        </configuration>
         <executions>
           <execution>
+            <id>whole</id>
             <phase>${archive.phase}</phase>
             <goals>
               <goal>single</goal>
             </goals>
             <configuration>
               <descriptors>
-                <descriptor>src/package/assembly.xml</descriptor>
+                <descriptor>src/assembly/whole.xml</descriptor>
               </descriptors>
               <finalName>longshore-${project.version}</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <tarLongFileMode>posix</tarLongFileMode>
-              <overrideUid>0</overrideUid>
-              <overrideGid>0</overrideGid>
-              <overrideUserName>root</overrideUserName>
-              <overrideGroupName>root</overrideGroupName>
+            </configuration>
+          </execution>
+          <execution>
+            <id>slim</id>
+            <phase>${archive.phase}</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/slim.xml</descriptor>
+              </descriptors>
+              <finalName>longshore-${project.version}-slim</finalName>
             </configuration>
           </execution>
         </executions>
@@ -296,7 +236,7 @@
                 </goals>
                 <configuration>
                   <groups>yarn</groups>
-                  <jvm>${project.basedir}/../local-yarn/isolated/bin/java</jvm>
+                  <jvm>${project.basedir}/../testbed/local-yarn/isolated/bin/java</jvm>
                   <environmentVariables>
                     <JAVA_HOME>${java.home}</JAVA_HOME>
                   </environmentVariables>

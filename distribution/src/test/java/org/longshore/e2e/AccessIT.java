@@ -34,10 +34,10 @@ import org.longshore.e2e.harness.InsertXml;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Site;
 import org.longshore.e2e.harness.Visitor;
-import org.longshore.tools.Credentials;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Ports;
-import org.longshore.tools.rig.Program;
+import org.longshore.tools.init.Credentials;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Ports;
+import org.longshore.tools.process.Program;
 
 /** One connector with TLS and the fullest log, which grants each role in each way. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)

@@ -19,7 +19,7 @@ import org.longshore.e2e.harness.Feed;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Launcher;
+import org.longshore.tools.process.Launcher;
 
 /** The console in a real browser, worked by keyboard alone. */
 @Tag("full")

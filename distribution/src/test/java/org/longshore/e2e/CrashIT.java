@@ -29,7 +29,7 @@ import org.longshore.e2e.harness.Proxy.Trap;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.SyncCounts;
+import org.longshore.tools.demo.SyncCounts;
 
 /** Either connector is stopped or killed at a chosen byte of a transfer. */
 class CrashIT {

@@ -18,10 +18,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Outcome;
-import org.longshore.tools.rig.Ports;
-import org.longshore.tools.rig.Program;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Outcome;
+import org.longshore.tools.process.Ports;
+import org.longshore.tools.process.Program;
 
 class DemoIT {
     @AutoClose

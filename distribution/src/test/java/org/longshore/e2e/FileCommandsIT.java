@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.longshore.e2e.harness.Pair;
 import org.longshore.e2e.harness.Shell;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Outcome;
 
 /** The commands insert, ls and cat. */
 class FileCommandsIT {

@@ -29,8 +29,8 @@ import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
 import org.longshore.e2e.harness.Unprivileged;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Outcome;
 
 /** What a sync notices in a tree that people and programs keep changing. */
 class FindingFilesIT {

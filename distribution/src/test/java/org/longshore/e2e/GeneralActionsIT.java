@@ -19,7 +19,7 @@ import org.longshore.e2e.harness.Pair;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Ports;
+import org.longshore.tools.process.Ports;
 
 class GeneralActionsIT {
     @Test

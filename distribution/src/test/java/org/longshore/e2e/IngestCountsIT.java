@@ -12,7 +12,7 @@ import org.longshore.e2e.harness.Pair;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Launcher;
+import org.longshore.tools.process.Launcher;
 
 class IngestCountsIT {
     @AutoClose

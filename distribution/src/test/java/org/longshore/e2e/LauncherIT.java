@@ -13,10 +13,12 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Outcome;
-import org.longshore.tools.rig.Program;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Outcome;
+import org.longshore.tools.process.Program;
 
 class LauncherIT {
     @AutoClose
@@ -85,10 +87,25 @@ class LauncherIT {
         assertSucceeds(run(withMaven("exit 1", Launcher.script())));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "distribution/commands/src/main/Edited.java",
+                "distribution/commands/pom.xml",
+                "testbed/local-hdfs/src/main/Edited.java",
+                "testbed/benchmark/pom.xml"
+            })
+    void anEditInANestedModuleStartsABuild(String edited) throws IOException {
+        Path launcher = builtCheckout();
+        site.write("my checkout/" + edited, "");
+
+        assertFails(run(withMaven("exit 1", launcher)), 2, "the build failed");
+    }
+
     @Test
     void twoLaunchersBuildAStaleCheckoutOnce() throws IOException {
         ProcessBuilder command = withMaven(
-                "echo built | tee -a builds; sleep 1; touch distribution/target/distribution.jar", staleCheckout());
+                "echo built | tee -a builds; sleep 1; touch testbed/benchmark/target/benchmark.jar", staleCheckout());
 
         List<Program> launchers = List.of(site.start(command), site.start(command));
 
@@ -126,7 +143,7 @@ class LauncherIT {
         assertThat(usesArchive(run(command))).isTrue();
 
         Files.setLastModifiedTime(
-                checkout.resolve("distribution/target/distribution.jar"), FileTime.fromMillis(1_001_000));
+                checkout.resolve("distribution/commands/target/commands.jar"), FileTime.fromMillis(1_001_000));
         assertThat(usesArchive(run(command))).isFalse();
         assertThat(usesArchive(run(command))).isTrue();
         assertThat(site.path("my cache/longshore").toFile().list()).hasSize(1);
@@ -155,18 +172,24 @@ class LauncherIT {
         return outcome.stdout().contains("org.longshore.tools.Longshore source: shared objects file");
     }
 
-    /** Returns the launcher of a checkout that has real jars, and a source file that is newer. */
     private Path staleCheckout() throws IOException {
+        Path launcher = builtCheckout();
+        site.write("my checkout/connector-core/src/main/java/Edited.java", "");
+        return launcher;
+    }
+
+    /** Returns the launcher of a checkout that has real jars, which are up to date. */
+    private Path builtCheckout() throws IOException {
         Path checkout = site.folder("my checkout");
-        for (String module : List.of("connector-filesystem", "connector-hadoop", "local-hdfs", "distribution")) {
+        for (String module : List.of("connector-filesystem", "connector-hadoop", "distribution/commands", "testbed/local-hdfs", "testbed/benchmark")) {
+            String name = Path.of(module).getFileName() + ".jar";
             Path built = Launcher.home().resolve(module).resolve("target");
             Path target = Files.createDirectories(checkout.resolve(module).resolve("target"));
             Files.createSymbolicLink(target.resolve("lib"), built.resolve("lib"));
-            Path jar = Files.copy(built.resolve(module + ".jar"), target.resolve(module + ".jar"));
+            Path jar = Files.copy(built.resolve(name), target.resolve(name));
             Files.setLastModifiedTime(jar, FileTime.fromMillis(1_000_000));
         }
         Files.setLastModifiedTime(site.write("my checkout/pom.xml", ""), FileTime.fromMillis(0));
-        site.write("my checkout/connector-core/src/main/java/Edited.java", "");
         return Files.copy(Launcher.script(), site.folder("my checkout/bin").resolve("longshore"));
     }
 

@@ -17,8 +17,8 @@ import org.longshore.e2e.harness.Hdfs;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Outcome;
-import org.longshore.tools.rig.Ports;
+import org.longshore.tools.process.Outcome;
+import org.longshore.tools.process.Ports;
 
 class LocalHdfsIT {
     @AutoClose

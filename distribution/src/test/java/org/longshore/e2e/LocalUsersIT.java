@@ -22,8 +22,8 @@ import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
 import org.longshore.e2e.harness.Unprivileged;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Ports;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Ports;
 
 /** What the user nobody gets from a connector that root runs. */
 class LocalUsersIT {

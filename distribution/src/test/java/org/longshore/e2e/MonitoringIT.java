@@ -24,9 +24,9 @@ import org.longshore.e2e.harness.InsertXml;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Outcome;
-import org.longshore.tools.rig.Ports;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Outcome;
+import org.longshore.tools.process.Ports;
 
 /** The metrics, the health check, status, and the actions behind the console. */
 class MonitoringIT {

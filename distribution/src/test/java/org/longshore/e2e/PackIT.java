@@ -42,7 +42,7 @@ import org.longshore.e2e.harness.InsertXml;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Launcher;
+import org.longshore.tools.process.Launcher;
 import org.longshore.wire.Identifier;
 
 /** Small files in containers, as outside readers and the actions see them. */

@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Site;
 import org.longshore.e2e.harness.Unprivileged;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Outcome;
 
 /** The archive, unpacked read-only in a path with spaces, and run through a link by a user with no home or Maven. */
 class PackageIT {
@@ -82,6 +82,11 @@ class PackageIT {
         assertDemo(demo, clone);
 
         assertThat(clone.resolve("distribution/target")).isDirectoryNotContaining("glob:**.tar.gz");
+    }
+
+    @Test
+    void itHoldsTheBenchmark() throws IOException {
+        assertThat(run(longshore(JAVA, "benchmark", "--help")).stdout()).contains("longshore benchmark", "--peers");
     }
 
     @Test

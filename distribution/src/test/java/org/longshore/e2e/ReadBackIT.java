@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.ReadBack;
+import org.longshore.tools.demo.ReadBack;
 
 /** The demo, the benchmark and the other tests all trust this comparison. */
 class ReadBackIT {

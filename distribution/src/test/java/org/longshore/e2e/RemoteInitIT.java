@@ -15,10 +15,10 @@ import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Outcome;
-import org.longshore.tools.rig.Ports;
-import org.longshore.tools.rig.Program;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Outcome;
+import org.longshore.tools.process.Ports;
+import org.longshore.tools.process.Program;
 
 class RemoteInitIT {
     @AutoClose

@@ -28,11 +28,11 @@ import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.InsertXml;
 import org.longshore.e2e.harness.SecureHdfs;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.ConnectorServer;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Outcome;
-import org.longshore.tools.rig.Program;
-import org.longshore.tools.rig.SyncCounts;
+import org.longshore.tools.demo.ConnectorServer;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Outcome;
+import org.longshore.tools.process.Program;
+import org.longshore.tools.demo.SyncCounts;
 
 /** Kerberos, HA, encryption zones and swebhdfs, always as a user who is not the superuser. */
 @Tag("full")

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.Pair;
-import org.longshore.tools.rig.Launcher;
+import org.longshore.tools.process.Launcher;
 
 /** Holds the manual's table of settings to what the connectors declare. With {@code -Dregenerate}, writes it. */
 class SettingsPageIT {

@@ -22,7 +22,7 @@ import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Launcher;
+import org.longshore.tools.process.Launcher;
 
 /** Requests of few bytes that would take much memory, sent to a connector with a heap of 256 MiB. */
 class SmallHeapIT {

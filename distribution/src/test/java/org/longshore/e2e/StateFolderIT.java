@@ -18,8 +18,8 @@ import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.Feed;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Program;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Program;
 
 /** A state folder that is damaged, or that two hosts can reach. */
 class StateFolderIT {

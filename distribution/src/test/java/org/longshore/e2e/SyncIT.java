@@ -18,8 +18,8 @@ import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Outcome;
-import org.longshore.tools.rig.SyncCounts;
+import org.longshore.tools.process.Outcome;
+import org.longshore.tools.demo.SyncCounts;
 
 /** Adds and changes, from a folder through both connectors. */
 class SyncIT {

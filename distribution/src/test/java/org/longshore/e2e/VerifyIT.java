@@ -19,7 +19,7 @@ import org.longshore.e2e.harness.Feeds;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.InsertXml;
 import org.longshore.e2e.harness.Shared;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Outcome;
 
 /** Proving what is at the target, with a ledger and after losing it. */
 class VerifyIT {

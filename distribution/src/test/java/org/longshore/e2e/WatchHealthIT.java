@@ -16,7 +16,7 @@ import org.longshore.e2e.harness.Await;
 import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.Site;
 import org.longshore.e2e.harness.Unprivileged;
-import org.longshore.tools.rig.Launcher;
+import org.longshore.tools.process.Launcher;
 
 class WatchHealthIT {
     private static final HttpClient HTTP = HttpClient.newHttpClient();

@@ -16,7 +16,7 @@ import org.longshore.e2e.harness.Feeds;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Outcome;
 
 /** What a connector says of each file, and how it tries failed ones again. */
 class WhyIT {

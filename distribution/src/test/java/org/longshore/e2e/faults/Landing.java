@@ -22,7 +22,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.longshore.e2e.harness.Containers;
 import org.longshore.e2e.harness.HdfsFolder;
-import org.longshore.tools.rig.ReadBack;
+import org.longshore.tools.demo.ReadBack;
 
 /** How the reader and the read-back see the target. Only this type knows whether a document is a file or a member. */
 final class Landing implements AutoCloseable {

@@ -11,7 +11,7 @@ import org.longshore.e2e.harness.Await;
 import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Proxy;
-import org.longshore.tools.rig.ReadBack;
+import org.longshore.tools.demo.ReadBack;
 
 /** One task at work: its source changes, its runs follow one another, and a reader polls its target. */
 final class Lane implements AutoCloseable {

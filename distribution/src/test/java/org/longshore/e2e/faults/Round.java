@@ -20,7 +20,7 @@ import org.longshore.e2e.harness.Hdfs;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Proxy;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Launcher;
+import org.longshore.tools.process.Launcher;
 
 /** An HDFS and both connectors, which mirror one folder and empty another while faults hit them one after another. */
 final class Round implements AutoCloseable {

@@ -6,8 +6,8 @@ import java.util.Map;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Ports;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Ports;
 
 /** Runs copies of the example configs, so that their state is not written into the checkout. */
 final class Examples {

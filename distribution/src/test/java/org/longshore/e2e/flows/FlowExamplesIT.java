@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Await;
 import org.longshore.e2e.harness.Outcomes;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Outcome;
 
 class FlowExamplesIT {
     private static final String CONFIG = "flows/filesystem.cfg";

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.longshore.e2e.harness.Outcomes;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Outcome;
 
 class FlowSettingsIT {
     @AutoClose

@@ -15,7 +15,7 @@ import org.longshore.e2e.harness.Await;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Outcomes;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Launcher;
+import org.longshore.tools.process.Launcher;
 
 /** The worked example of the manual, with Apache Pig in its own JVM. */
 @Tag("full")
@@ -45,7 +45,7 @@ class PigIT {
                 CONFIG,
                 Map.of(
                         "PIG_JARS",
-                        Launcher.home().resolve("local-pig/target/jars").toString(),
+                        Launcher.home().resolve("testbed/local-pig/target/jars").toString(),
                         "WARNINGS_CRON",
                         "0/2 * * * * ?"));
         HdfsFolder warnings = examples.hdfs("/landing/warnings");

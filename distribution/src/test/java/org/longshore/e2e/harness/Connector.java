@@ -12,10 +12,10 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.longshore.tools.rig.ConnectorServer;
-import org.longshore.tools.rig.Outcome;
-import org.longshore.tools.rig.Ports;
-import org.longshore.tools.rig.SyncCounts;
+import org.longshore.tools.demo.ConnectorServer;
+import org.longshore.tools.process.Outcome;
+import org.longshore.tools.process.Ports;
+import org.longshore.tools.demo.SyncCounts;
 
 /** One connector's config file, with its own port and state, and all that can be done with it. */
 public final class Connector {

@@ -11,7 +11,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Outcome;
 
 /** One task of {@link Feeds}: a source folder, a script, and the folder where its files land. */
 public record Feed(Feeds owner, String task, String settings, Path source, Path scriptFile, HdfsFolder landing) {

@@ -12,8 +12,8 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.longshore.tools.rig.HdfsServer;
-import org.longshore.tools.rig.Workspace;
+import org.longshore.tools.demo.HdfsServer;
+import org.longshore.tools.process.Workspace;
 
 /**
  * A real HDFS in its own process. It keeps its ports and files when it is started again. The tests and their connectors

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
-import org.longshore.tools.rig.ReadBack;
+import org.longshore.tools.demo.ReadBack;
 
 /** A folder in HDFS, as Hadoop's own client sees it. Names are paths below the folder. */
 public record HdfsFolder(Hdfs hdfs, String path) {

@@ -2,7 +2,7 @@ package org.longshore.e2e.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Outcome;
 
 /** Assertions about how a command ended and what it told the user. */
 public final class Outcomes {

@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Ports;
-import org.longshore.tools.rig.Program;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Ports;
+import org.longshore.tools.process.Program;
 
 /**
  * The nameservice {@code prod}, with Kerberos, two NameNodes, HTTPS and a key provider, in its own process. It needs
@@ -34,7 +34,7 @@ public final class SecureHdfs implements AutoCloseable {
     private final int port = Ports.free();
 
     public SecureHdfs() {
-        Path build = Launcher.home().resolve("local-hdfs/target");
+        Path build = Launcher.home().resolve("testbed/local-hdfs/target");
         Program cluster = site.start(new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",

@@ -1,7 +1,7 @@
 package org.longshore.e2e.harness;
 
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Outcome;
 
 /** A user's bash, with {@code longshore} and this JVM's JDK on its PATH. */
 public final class Shell {

@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.longshore.tools.rig.ConnectorServer;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Outcome;
-import org.longshore.tools.rig.Program;
-import org.longshore.tools.rig.Workspace;
+import org.longshore.tools.demo.ConnectorServer;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Outcome;
+import org.longshore.tools.process.Program;
+import org.longshore.tools.process.Workspace;
 
 /**
  * A user's machine: a folder, and the processes started in it. Declare it with {@code @AutoClose}, as an instance

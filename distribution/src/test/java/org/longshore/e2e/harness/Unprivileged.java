@@ -7,8 +7,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Outcome;
 
 /** Runs the file-system connector as a user whom permissions bind, even when the tests run as root. */
 public final class Unprivileged {

@@ -20,7 +20,7 @@ import javax.net.SocketFactory;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
-import org.longshore.tools.Credentials;
+import org.longshore.tools.init.Credentials;
 
 /** A caller that chooses its loopback address, its certificate and all its headers, as the JDK's client cannot. */
 public record Visitor(SocketFactory sockets, String address, List<String> headers) {

@@ -19,8 +19,8 @@ import org.apache.hadoop.yarn.api.records.ContainerReport;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.exceptions.YarnException;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Program;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Program;
 
 /**
  * YARN with two NodeManagers, and its HDFS, with Kerberos, in their own process. A test that uses it needs the tag
@@ -45,7 +45,7 @@ public final class Yarn implements AutoCloseable {
                 "-cp",
                 site.folder("cluster/conf")
                         + File.pathSeparator
-                        + Launcher.home().resolve("local-yarn/target/local-yarn.jar"),
+                        + Launcher.home().resolve("testbed/local-yarn/target/local-yarn.jar"),
                 "org.longshore.localyarn.LocalYarn",
                 folder.toString()));
         cluster.awaitReady("YARN", () -> cluster.output().contains("The cluster is ready"));

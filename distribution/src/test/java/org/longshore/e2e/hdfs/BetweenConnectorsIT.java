@@ -25,7 +25,7 @@ import org.longshore.e2e.harness.Meanwhile;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Outcome;
 
 /** What this package's other tests show of the store, as a user sees it with real connectors. */
 @Tag("full")

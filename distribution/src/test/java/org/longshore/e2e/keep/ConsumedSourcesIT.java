@@ -31,7 +31,7 @@ import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
 import org.longshore.e2e.harness.Unprivileged;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Outcome;
 
 /** No byte that a producer writes is lost to DeleteAfterIngest or MoveAfterIngest. */
 class ConsumedSourcesIT {

@@ -21,7 +21,7 @@ import org.longshore.e2e.harness.Feed;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Outcome;
+import org.longshore.tools.process.Outcome;
 
 /** A ledger is of one target, as that is now. */
 class DriftIT {

@@ -16,8 +16,8 @@ import org.junit.platform.commons.support.ReflectionSupport;
 import org.longshore.e2e.harness.Site;
 import org.longshore.spi.Connector;
 import org.longshore.spi.StoreContract;
-import org.longshore.tools.rig.Launcher;
-import org.longshore.tools.rig.Ports;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Ports;
 
 /** The connector of docs/writing-a-connector.md, compiled from the page. The page's test class gives the contract its hooks. */
 class ExampleConnectorIT extends StoreContract {

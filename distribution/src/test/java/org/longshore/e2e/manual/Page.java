@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.longshore.tools.rig.Launcher;
+import org.longshore.tools.process.Launcher;
 
 /** The text of a page of the manual. */
 record Page(String text) {

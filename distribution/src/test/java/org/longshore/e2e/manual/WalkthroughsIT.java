@@ -18,7 +18,7 @@ import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Shell;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.rig.Ports;
+import org.longshore.tools.process.Ports;
 
 /** The commands of the manual, run as they are written but for ports and paths. */
 class WalkthroughsIT {

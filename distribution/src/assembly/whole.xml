@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>whole</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <componentDescriptors>
+    <componentDescriptor>common.xml</componentDescriptor>
+  </componentDescriptors>
+  <fileSets>
+    <fileSet>
+      <directory>${project.basedir}/../testbed/local-hdfs/target</directory>
+      <outputDirectory>jars</outputDirectory>
+      <includes>
+        <include>local-hdfs.jar</include>
+        <include>lib/**</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../testbed/benchmark/target</directory>
+      <outputDirectory>jars</outputDirectory>
+      <includes>
+        <include>benchmark.jar</include>
+        <include>lib/**</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+  </fileSets>
+</assembly>

@@ -1,5 +1,0 @@
-/** Times Longshore beside other tools on the same files and the same HDFS. */
-@NullMarked
-package org.longshore.tools.benchmark;
-
-import org.jspecify.annotations.NullMarked;

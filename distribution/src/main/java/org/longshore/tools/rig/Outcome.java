@@ -1,8 +1,0 @@
-package org.longshore.tools.rig;
-
-/** How a program ended, and what it printed. */
-public record Outcome(int exitCode, String stdout, String stderr) {
-    public String output() {
-        return stdout + stderr;
-    }
-}

@@ -1,0 +1,181 @@
+package org.longshore.benchmark;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.longshore.benchmark.Connectors.Mode;
+import org.longshore.tools.process.Cli;
+import org.longshore.tools.process.ToolException;
+import org.longshore.tools.process.Workspace;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The {@code longshore benchmark} command. */
+@Command(
+        name = "longshore benchmark",
+        mixinStandardHelpOptions = true,
+        versionProvider = Cli.Version.class,
+        footerHeading = "%nExamples:%n",
+        description = "Times Longshore beside rclone, -put and DistCp on a local HDFS, and checks what each landed.",
+        footer = {
+            "  longshore benchmark small mixed",
+            "%nCases (all by default):",
+            "  small      10,000 files of 4 KiB, also packed",
+            "  mixed      2,000 files of log-normal sizes, 500 MiB in all",
+            "  large      4 files of 256 MiB, also with IngestTransfer=Path",
+            "  job        200 log-normal files, 1 GiB in all, with InsertEngine=MapReduce beside DistCp",
+            "  replace    2,000 files of 4 KiB and 4 of 64 MiB, replaced with and without keeping a version",
+            "  huge       one file of 4 GiB, one round, in heaps of 256 MiB",
+            "  unchanged  a rescan of 100,000 files",
+            "  million    a rescan of 1,000,000 files beside 100,000, in heaps of 256 MiB",
+            "  flat       the same, with all files in one folder",
+            "%nThe temporary folder needs 15 GiB."
+        },
+        sortOptions = false)
+public final class BenchmarkCommand implements Callable<Integer> {
+    enum Case {
+        SMALL(Workload.equal(10_000, 4096, 100)),
+        MIXED(new Workload(2_000, 500 * Workload.MIB, 20, true)),
+        LARGE(Workload.equal(4, 256 * Workload.MIB, 1)),
+        JOB(new Workload(200, 1024 * Workload.MIB, 4, true)),
+        REPLACE(Workload.equal(2_000, 4096, 20)),
+        HUGE(Workload.equal(1, 4096 * Workload.MIB, 1)),
+        UNCHANGED(Workload.equal(100_000, 0, 100)),
+        MILLION(Workload.equal(1_000_000, 0, 1_000)),
+        FLAT(Workload.equal(1_000_000, 0, 1));
+
+        @SuppressWarnings("ImmutableEnumChecker") // It is a record of numbers.
+        private final Workload workload;
+
+        Case(Workload workload) {
+            this.workload = workload;
+        }
+    }
+
+    @Parameters(paramLabel = "CASE", description = "What to run; see below.")
+    private List<Case> cases = List.of(Case.values());
+
+    @Option(
+            names = "--peers",
+            split = ",",
+            paramLabel = "PEER",
+            description = "Any of rclone, put, tuned (a tuned -put) and distcp. Default: all.")
+    private List<Peer> peers = List.of(Peer.values());
+
+    @Option(names = "--no-peers", description = "Times Longshore alone.")
+    boolean alone;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "How often each contender runs. Default: 5.")
+    private int rounds = 5;
+
+    @Option(
+            names = "--hadoop-rounds",
+            paramLabel = "N",
+            description = "Fewer rounds for -put and DistCp, which are slow.")
+    private int hadoopRounds = Integer.MAX_VALUE;
+
+    @Option(names = "--distcp-files", paramLabel = "N", description = "Races DistCp apart, on at most this many files.")
+    private int distCpFiles = Integer.MAX_VALUE;
+
+    @Option(names = "--scale", paramLabel = "X", description = "Multiplies the amount of data. Default: 1.")
+    private double scale = 1;
+
+    @Option(
+            names = "--java-options",
+            paramLabel = "TEXT",
+            description = "JVM options for Longshore's connectors, such as -XX:StartFlightRecording=filename=FOLDER.")
+    private String javaOptions = "";
+
+    public static void main(String[] args) {
+        System.exit(Cli.execute(new CommandLine(new BenchmarkCommand()), args));
+    }
+
+    @Override
+    public Integer call() {
+        if (rounds < 1 || hadoopRounds < 1 || distCpFiles < 1) {
+            throw ToolException.usage("--rounds, --hadoop-rounds and --distcp-files must each be 1 or more.");
+        }
+        if (!(scale > 0 && scale <= 100)) {
+            throw ToolException.usage("--scale must be above 0 and at most 100.");
+        }
+        if (alone) {
+            peers = List.of();
+        }
+        Results results = new Results();
+        Plan plan = new Plan(
+                peers.stream().distinct().filter(Peer::isInstalled).toList(),
+                rounds,
+                Math.min(rounds, hadoopRounds),
+                distCpFiles,
+                javaOptions);
+        describe(plan, results);
+        for (Case chosen : cases) {
+            String name = chosen.name().toLowerCase(Locale.ROOT);
+            Workload workload = chosen.workload.scaled(scale);
+            System.out.printf("%n%s: %s%n", name, workload.description());
+            try (Workspace workspace = Workspace.create();
+                    Cluster cluster = new Cluster(workspace)) {
+                run(chosen, workload, workspace, cluster, plan, results);
+            } catch (ToolException | IOException e) {
+                results.fail(name + ": " + e.getMessage());
+            }
+        }
+        results.print();
+        return results.failed() ? ToolException.FILES_DIFFER : ExitCode.OK;
+    }
+
+    private void describe(Plan plan, Results results) {
+        results.note("Java %s on %s %s, %d cores."
+                .formatted(
+                        Runtime.version(),
+                        System.getProperty("os.name"),
+                        System.getProperty("os.arch"),
+                        Runtime.getRuntime().availableProcessors()));
+        results.note(
+                "One-shot and the peers are whole processes. Longshore's other times are one Synchronize request to warm connectors.");
+        results.note(
+                "Longshore's peak memory is the file-system connector's + the Hadoop connector's, since each started.");
+        if (peers.contains(Peer.RCLONE) && !plan.peers().contains(Peer.RCLONE)) {
+            results.note("rclone is not on the PATH, so it is skipped.");
+        }
+        if (plan.hadoopRounds() < rounds) {
+            results.note("-put and DistCp run in only %d of the %d rounds.".formatted(plan.hadoopRounds(), rounds));
+        }
+        if (scale != 1) {
+            results.note("The data is scaled by " + scale + ".");
+        }
+        if (!javaOptions.isEmpty()) {
+            results.note("The connectors run with " + javaOptions + ".");
+        }
+    }
+
+    private static void run(
+            Case chosen, Workload workload, Workspace workspace, Cluster cluster, Plan plan, Results results)
+            throws IOException {
+        Race race = new Race(workspace, cluster, plan, results);
+        switch (chosen) {
+            case SMALL -> race.run(workload, List.of(Mode.STREAMED, Mode.PACKED));
+            case MIXED -> race.run(workload, List.of(Mode.STREAMED));
+            case LARGE -> race.run(workload, List.of(Mode.STREAMED, Mode.BY_PATH));
+            case JOB -> {
+                results.note(
+                        "Both jobs run 16 maps on Hadoop's local job runner. After each of Longshore's, a rescan started no job.");
+                new Race(workspace, cluster, plan.besideDistCpAlone(), results).run(workload, List.of(Mode.AS_A_JOB));
+            }
+            case REPLACE -> {
+                Replace replace = new Replace(workspace, cluster, plan, results);
+                replace.run(workload);
+                replace.run(Workload.equal(4, workload.files() * 32L * 1024, 1));
+            }
+            case HUGE ->
+                new Race(workspace, cluster, plan.inSmallHeap(1), results).run(workload, List.of(Mode.STREAMED));
+            case UNCHANGED -> new Rescan(workspace, cluster, plan, results).besideRclone(workload);
+            case MILLION, FLAT ->
+                new Rescan(workspace, cluster, plan.inSmallHeap(plan.rounds()), results).besideATenth(workload);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package org.longshore.benchmark;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.longshore.tools.process.ToolException;
+
+/** One contender's runs on one workload. */
+final class Lane {
+    /** Fails if a run did not do its work, and otherwise says what was checked. */
+    interface Check {
+        String of(Run run, Map<String, Long> nameNodeCalls) throws IOException;
+    }
+
+    private final String name;
+    private final Workload workload;
+    private final Path source;
+    private final int rounds;
+    private final Contender contender;
+    private final Check check;
+    private final List<Run> runs = new ArrayList<>();
+    private final Map<String, Long> calls = new TreeMap<>();
+    private boolean failed;
+
+    Lane(String name, Workload workload, Path source, int rounds, Contender contender, Check check) {
+        this.name = name;
+        this.workload = workload;
+        this.source = source;
+        this.rounds = rounds;
+        this.contender = contender;
+        this.check = check;
+    }
+
+    /** A lane that fails drops out, and the others go on. */
+    void runOnce(Cluster cluster) {
+        if (isDone()) {
+            return;
+        }
+        try {
+            Map<String, Long> before = cluster.calls();
+            Run run = contender.run(source);
+            Map<String, Long> made = cluster.callsSince(before);
+            String checked = check.of(run, made);
+            runs.add(run);
+            made.forEach((kind, count) -> calls.merge(kind, count, Long::sum));
+            System.out.printf("  round %d  %-40s %7.2f s  %s%n", runs.size(), name, run.seconds(), checked);
+        } catch (ToolException | IOException e) {
+            failed = true;
+            System.out.printf("  FAILED   %s: %s%n", name, e.getMessage());
+        }
+    }
+
+    boolean isDone() {
+        return failed || runs.size() == rounds;
+    }
+
+    boolean failed() {
+        return failed;
+    }
+
+    private double median() {
+        double[] sorted = runs.stream().mapToDouble(Run::seconds).sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    /** Its row of the table, with the ratio of its time for a file to that of each of the others. */
+    String row(List<Lane> others) {
+        if (failed) {
+            return "| %s | %s | failed | | | | | |".formatted(workload.description(), name);
+        }
+        var seconds = runs.stream().mapToDouble(Run::seconds).summaryStatistics();
+        String ratios = others.stream()
+                .filter(other -> !other.failed && !other.equals(this))
+                .map(this::ratioTo)
+                .collect(Collectors.joining("; "));
+        return "| %s | %s | %d | %.2f | %.2f–%.2f | %s | %s | %s |"
+                .formatted(
+                        workload.description(),
+                        name,
+                        runs.size(),
+                        median(),
+                        seconds.getMin(),
+                        seconds.getMax(),
+                        ratios,
+                        peaks(),
+                        callsPerFile());
+    }
+
+    private String ratioTo(Lane other) {
+        double ratio = (median() / workload.files()) / (other.median() / other.workload.files());
+        String rival = other.name.replace("longshore ", "");
+        return workload.equals(other.workload)
+                ? "%.2f × %s (%+.2f s)".formatted(ratio, rival, median() - other.median())
+                : "%.2f × the time per file at %,d".formatted(ratio, other.workload.files());
+    }
+
+    private String peaks() {
+        return IntStream.range(0, runs.get(0).peaks().size())
+                .mapToLong(process -> runs.stream()
+                        .mapToLong(run -> run.peaks().get(process))
+                        .max()
+                        .orElse(0))
+                .mapToObj(kibibytes -> kibibytes == 0 ? "unknown" : String.valueOf(kibibytes / 1024))
+                .collect(Collectors.joining(" + "));
+    }
+
+    private String callsPerFile() {
+        double files = (double) workload.files() * runs.size();
+        String kinds = calls.entrySet().stream()
+                .filter(kind -> kind.getValue() / files >= 0.005)
+                .map(kind -> "%s %.2f".formatted(kind.getKey(), kind.getValue() / files))
+                .collect(Collectors.joining(", "));
+        String total = "%.2f"
+                .formatted(calls.values().stream().mapToLong(Long::longValue).sum() / files);
+        return kinds.isEmpty() ? total : total + ": " + kinds;
+    }
+}
