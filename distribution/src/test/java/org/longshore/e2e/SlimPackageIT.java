@@ -6,6 +6,7 @@ import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -74,8 +75,9 @@ class SlimPackageIT {
     }
 
     private static ProcessBuilder longshore(String... arguments) {
-        ProcessBuilder command = Launcher.command((Object[]) arguments);
-        command.command().set(0, SITE.path(SLIM + "/bin/longshore").toString());
+        Stream<String> launcher = Stream.of(SITE.path(SLIM + "/bin/longshore").toString());
+        ProcessBuilder command =
+                Launcher.command().command(Stream.concat(launcher, Stream.of(arguments)).toList());
         command.environment().put("XDG_CACHE_HOME", SITE.folder("cache").toString());
         return command;
     }
