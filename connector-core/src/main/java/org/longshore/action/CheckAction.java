@@ -13,9 +13,7 @@ import org.longshore.send.CommandSource;
 import org.longshore.send.Filter;
 import org.longshore.send.Mapping;
 import org.longshore.send.Overlap;
-import org.longshore.send.RemoteTarget;
 import org.longshore.send.Scanner;
-import org.longshore.send.Target;
 import org.longshore.spi.Control;
 import org.longshore.spi.Document;
 import org.longshore.spi.Entry;
@@ -26,7 +24,9 @@ import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.ErrorCode;
 import org.longshore.wire.Handshake;
+import org.longshore.wire.HttpTransport;
 import org.longshore.wire.Node;
+import org.longshore.wire.Transport;
 
 /** Tries, step by step, what the config names. A task's steps end at its first failure. */
 public record CheckAction(Setup setup) implements Action {
@@ -112,7 +112,7 @@ public record CheckAction(Setup setup) implements Action {
     }
 
     private static String tryTarget(Task task) {
-        try (Target target = new RemoteTarget(task.settings())) {
+        try (Transport target = new HttpTransport(task)) {
             Handshake handshake = target.handshake();
             Overlap.requireApart(task, handshake);
             Mapping mapping = new Mapping(task, List.of());

@@ -22,6 +22,7 @@ import org.longshore.state.Row;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
+import org.longshore.wire.HttpTransport;
 import org.longshore.wire.Report;
 
 /** Copies documents to a folder on the connector's host or, with no destination, sends them to the ingest target. */
@@ -101,7 +102,7 @@ record CollectAction(Setup setup, State state, Jobs jobs) implements FetchAction
                     jobs.inTurn(
                             task,
                             job,
-                            () -> new Synchronizer(state, setup.tasks())
+                            () -> new Synchronizer(state, setup.tasks(), HttpTransport::new)
                                     .run(task.under(config), SyncOptions.only(files), sent, job.control()));
                 }
             }

@@ -1,20 +1,13 @@
 package org.longshore.action;
 
-import java.time.Instant;
-import java.util.List;
-import org.longshore.receive.Deletion;
-import org.longshore.receive.Lander;
-import org.longshore.receive.Writers;
+import org.longshore.receive.Change;
+import org.longshore.receive.Receiver;
 import org.longshore.spi.Checksum;
-import org.longshore.wire.Count;
 import org.longshore.wire.Identifier;
 import org.longshore.wire.Origin;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Moves files to the trash. */
-record DeleteAction(Setup setup, Lander lander, Writers writers) implements FetchAction {
-    private static final Logger LOG = LoggerFactory.getLogger("log.delete");
+record DeleteAction(Setup setup, Receiver receiver) implements FetchAction {
 
     @Override
     public Spec spec() {
@@ -30,28 +23,15 @@ record DeleteAction(Setup setup, Lander lander, Writers writers) implements Fetc
     @Override
     public Work prepare(Call call) {
         Overrides.apply(setup, spec(), call);
-        Instant now = lander.nextTime();
-        List<String> identifiers = call.all(Parameter.IDENTIFIERS);
-        PackedPass<Deletion> packed = new PackedPass<>(setup, lander, writers);
-        Work each = new EachIdentifier(setup, call, true, Count.DELETED)
-                .atOnce(identifiers, writers, (named, index, job) -> {
-                    packed.orElse(named, () -> lander.delete(named.task(), deletionOf(named), now));
-                    named.task().tally().addDeleted();
-                    LOG.info("{}: deleted {}", named.task().key(), named.task().reference(named.location()));
-                });
-        return packed.before(
-                each,
-                call,
-                identifiers,
-                (named, index) -> deletionOf(named),
-                (files, folder, deletions) -> files.delete(folder, deletions, now));
+        return ChangeRequest.prepare(setup, call, call.all(Parameter.IDENTIFIERS), DeleteAction::decode, receiver::delete);
     }
 
-    private static Deletion deletionOf(Named named) {
-        String sent = named.identifier().properties().get(Identifier.SENT);
-        String origin = named.identifier().properties().get(Identifier.ORIGIN);
-        return new Deletion(
-                named.location(),
+    private static Change.Delete decode(String section, Identifier identifier, int position) {
+        String sent = identifier.properties().get(Identifier.SENT);
+        String origin = identifier.properties().get(Identifier.ORIGIN);
+        return new Change.Delete(
+                section,
+                identifier.reference(),
                 sent == null ? null : Checksum.parseAll(sent),
                 origin == null ? Origin.NONE.keeping(Origin.Keep.TRASH) : Origin.parse(origin));
     }

@@ -1,12 +1,7 @@
 package org.longshore.action;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import org.longshore.receive.Writers;
 import org.longshore.spi.Failure;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
@@ -26,15 +21,7 @@ record EachIdentifier(Setup setup, Call call, boolean toWrite, Count done) {
     }
 
     FetchAction.Work inOrder(List<String> identifiers, Treatment treatment) {
-        return work(identifiers, treatment, one -> CompletableFuture.completedFuture(one.get()));
-    }
-
-    FetchAction.Work atOnce(List<String> identifiers, Writers writers, Treatment treatment) {
-        return work(identifiers, treatment, writers::submit);
-    }
-
-    private FetchAction.Work work(
-            List<String> identifiers, Treatment treatment, Function<Supplier<Node>, CompletableFuture<Node>> start) {
+        
         if (identifiers.isEmpty()) {
             throw Call.missing(Parameter.IDENTIFIERS);
         }
@@ -45,16 +32,9 @@ record EachIdentifier(Setup setup, Call call, boolean toWrite, Count done) {
                 .toList();
         return new FetchAction.Work(tasks, job -> {
             job.report().expect(identifiers.size());
-            List<CompletableFuture<Node>> results = new ArrayList<>();
-            try {
-                for (String identifier : identifiers) {
-                    job.control().checkpoint();
-                    int index = results.size();
-                    results.add(start.apply(
-                            () -> treat(identifier, index, treatment, job).text(identifier)));
-                }
-            } finally {
-                results.forEach(result -> job.report().document(result.join()));
+            for (int i = 0; i < identifiers.size(); i++) {
+                job.control().checkpoint();
+                job.report().document(treat(identifiers.get(i), i, treatment, job).text(identifiers.get(i)));
             }
         });
     }

@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import org.longshore.keep.Area;
 import org.longshore.keep.Areas;
 import org.longshore.keep.KeepSettings;
-import org.longshore.receive.Temporaries;
+import org.longshore.receive.Receiver;
 import org.longshore.spi.Failure;
 import org.longshore.state.History;
 import org.longshore.state.ReceiptLog;
@@ -23,8 +23,7 @@ import org.slf4j.LoggerFactory;
 record Housekeeping(
         Setup setup,
         State state,
-        Temporaries temporaries,
-        ReceiptLog receipts,
+        Receiver receiver,
         ActionQueue queue,
         Throughput throughput) {
     private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
@@ -33,8 +32,8 @@ record Housekeeping(
 
     void start(ScheduledExecutorService timer) {
         every(timer, Throughput.PACE, throughput::sample);
-        every(timer, OFTEN, () -> temporaries.sweep(setup.tasks()));
-        every(timer, OFTEN, receipts::flush);
+        every(timer, OFTEN, receiver::sweep);
+        every(timer, OFTEN, receiver::flush);
         every(timer, paceFor(setup.settings().get(ServiceSettings.RESULT_RETENTION)), queue::expire);
         every(
                 timer,

@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.longshore.receive.Operation;
 import org.longshore.spi.Control;
 import org.longshore.wire.Count;
 import org.longshore.wire.Node;
@@ -68,6 +69,11 @@ final class Job {
 
     Report report() {
         return report;
+    }
+
+    /** This job as the receiver sees it. */
+    Operation operation() {
+        return new Operation(key, report, control, this::commit);
     }
 
     Node result() {

@@ -5,19 +5,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.longshore.config.Type;
-import org.longshore.keep.Area;
-import org.longshore.keep.Areas;
 import org.longshore.keep.StoredHoldings;
-import org.longshore.send.RemoteHoldings;
+import org.longshore.receive.Receiver;
+import org.longshore.send.TargetStamp;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Holding;
 import org.longshore.wire.Holdings;
+import org.longshore.wire.HttpTransport;
+import org.longshore.wire.KeptSizes;
 import org.longshore.wire.Node;
+import org.longshore.wire.Transport;
 
 /** The actions by which a sender reaches what its target has kept. */
 final class KeptActions {
@@ -26,14 +27,11 @@ final class KeptActions {
 
     private KeptActions() {}
 
-    private static StoredHoldings holdings(Setup setup, Call call) {
-        String reference = call.exactly(Parameter.REFERENCE);
-        Task task = setup.taskFor(call.text(Parameter.CONFIG_SECTION), reference, true);
-        task.confine(reference);
-        return new StoredHoldings(task);
+    private static StoredHoldings holdings(Receiver receiver, Call call) {
+        return receiver.holdings(call.text(Parameter.CONFIG_SECTION), call.exactly(Parameter.REFERENCE));
     }
 
-    record Versions(Setup setup) implements Action {
+    record Versions(Receiver receiver) implements Action {
         private static final Parameter<Boolean> SNAPSHOT = Parameter.flag(
                 "Snapshot",
                 false,
@@ -58,7 +56,7 @@ final class KeptActions {
 
         @Override
         public Reply run(Call call) {
-            Holdings holdings = holdings(setup, call);
+            Holdings holdings = holdings(receiver, call);
             String reference = call.exactly(Parameter.REFERENCE);
             Instant at = call.find(AT).orElse(null);
             if (call.get(SNAPSHOT)) {
@@ -70,7 +68,7 @@ final class KeptActions {
         }
     }
 
-    record Retrieve(Setup setup) implements Action {
+    record Retrieve(Receiver receiver) implements Action {
         private static final Parameter<String> CHECKSUM =
                 Parameter.text("Checksum", "The CRC32C and length of the content, such as 1a2b3c4d:4096.");
         private static final Parameter<Instant> ENDED = new Parameter<>(
@@ -105,14 +103,14 @@ final class KeptActions {
                                 "attachment",
                                 "Content-Length",
                                 Long.toString(checksum.length())),
-                        holdings(setup, call).open(reference, checksum, call.get(ENDED)));
+                        holdings(receiver, call).open(reference, checksum, call.get(ENDED)));
             } catch (IOException e) {
                 throw Failure.of("read " + reference, e);
             }
         }
     }
 
-    record Expire(Setup setup, Areas areas) implements Action {
+    record Expire(Receiver receiver) implements Action {
         private static final Parameter<Duration> RETENTION =
                 new Parameter<>("Retention", Type.DURATION, "", "The sender's VersionRetention.");
 
@@ -129,20 +127,15 @@ final class KeptActions {
 
         @Override
         public Reply run(Call call) {
-            writable(setup, call)
-                    .forEach(task ->
-                            areas.expire(task, Area.Kind.VERSIONS, call.get(Parameter.SENDER), call.get(RETENTION)));
+            receiver.expire(call.text(Parameter.CONFIG_SECTION), call.get(Parameter.SENDER), call.get(RETENTION));
             return new Reply.Data(Node.data());
         }
     }
 
-    private static Stream<Task> writable(Setup setup, Call call) {
-        return TaskChoice.namedOrAll(setup, call).stream()
-                .filter(task -> task.store().isWritable());
-    }
+    
 
     /** It is no part of Overview, because it walks the versions and a console asks every few seconds. */
-    record Kept(Setup setup, State state, Areas areas) implements Action {
+    record Kept(Setup setup, State state, Receiver receiver) implements Action {
         @Override
         public Spec spec() {
             return Spec.of(
@@ -161,12 +154,11 @@ final class KeptActions {
                 Node node = new Node("task").with("name", task.name());
                 try {
                     if (sender.isEmpty() && Setup.sends(task)) {
-                        RemoteHoldings.sizes(task, state).forEach(node::with);
-                    } else if (task.store().isWritable()) {
-                        for (Area.Kind kind : Area.Kind.values()) {
-                            Areas.Size size = areas.size(task, kind, sender);
-                            node.with(kind.label() + "files", size.files()).with(kind.label() + "bytes", size.bytes());
+                        try (Transport transport = new HttpTransport(task)) {
+                            describe(transport.kept(TargetStamp.senderOf(task, state)), node);
                         }
+                    } else if (task.store().isWritable()) {
+                        describe(receiver.kept(task.name(), sender), node);
                     }
                 } catch (Failure failure) {
                     node.with("keptunknown", failure.getMessage());
@@ -174,6 +166,13 @@ final class KeptActions {
                 data.add(node);
             }
             return new Reply.Data(data);
+        }
+
+        private static void describe(KeptSizes sizes, Node task) {
+            task.with("versionsfiles", sizes.versions().files())
+                    .with("versionsbytes", sizes.versions().bytes())
+                    .with("trashfiles", sizes.trash().files())
+                    .with("trashbytes", sizes.trash().bytes());
         }
     }
 }

@@ -1,15 +1,9 @@
 package org.longshore.action;
 
-import org.longshore.send.Filter;
-import org.longshore.send.Scanner;
-import org.longshore.spi.Entry;
-import org.longshore.spi.Failure;
-import org.longshore.spi.Fault;
-import org.longshore.spi.Location;
-import org.longshore.task.Task;
+import org.longshore.receive.Receiver;
 
 /** Streams the references of all files below a folder, for verify to find the extra ones. */
-record ListAction(Setup setup) implements Action {
+record ListAction(Receiver receiver) implements Action {
 
     private static final Parameter<String> FOLDER = Parameter.text("Reference", "The folder.");
 
@@ -25,21 +19,6 @@ record ListAction(Setup setup) implements Action {
 
     @Override
     public Reply run(Call call) {
-        Task task = setup.taskFor(call.text(Parameter.CONFIG_SECTION), call.exactly(FOLDER), true);
-        Location folder = task.confine(call.exactly(FOLDER));
-        Scanner scanner = new Scanner(task, Filter.none(task));
-        return Lines.of((files, problems) -> scanner.walk(folder, new Scanner.Visitor() {
-                    @Override
-                    public void found(Entry entry) {
-                        files.accept(task.reference(entry.location()));
-                    }
-
-                    @Override
-                    public void unreadable(Location location, Failure failure) {
-                        problems.accept(failure.getMessage());
-                    }
-                })
-                .filter(failure -> failure.fault() != Fault.NOT_FOUND)
-                .ifPresent(failure -> problems.accept(failure.getMessage())));
+        return Lines.of(receiver.list(call.text(Parameter.CONFIG_SECTION), call.exactly(FOLDER))::walk);
     }
 }

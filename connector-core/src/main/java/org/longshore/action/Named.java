@@ -14,7 +14,11 @@ record Named(Identifier identifier, Task task, Location location) {
     }
 
     static Task taskOf(Setup setup, Call call, Identifier identifier, boolean toWrite) {
-        String section = identifier.section().isEmpty() ? call.text(Parameter.CONFIG_SECTION) : identifier.section();
-        return setup.taskFor(section, identifier.reference(), toWrite);
+        return setup.taskFor(sectionOf(call, identifier), identifier.reference(), toWrite);
+    }
+
+    /** The task that the identifier names, or else the one that the request names. Empty if neither does. */
+    static String sectionOf(Call call, Identifier identifier) {
+        return identifier.section().isEmpty() ? call.text(Parameter.CONFIG_SECTION) : identifier.section();
     }
 }

@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.longshore.send.SyncSettings;
 import org.longshore.spi.Fault;
 import org.longshore.state.Outstanding;
 import org.longshore.state.Runs;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Node;
+import org.longshore.wire.TransportSettings;
 import org.longshore.wire.XmlReader;
 
 /** Says how each task stands, what has run lately, and how fast. Times are in seconds since 1970. */
@@ -61,8 +61,8 @@ record OverviewAction(
                 .with(
                         "target",
                         Setup.sends(task)
-                                ? task.settings().get(SyncSettings.HOST) + ":"
-                                        + task.settings().get(SyncSettings.PORT)
+                                ? task.settings().get(TransportSettings.HOST) + ":"
+                                        + task.settings().get(TransportSettings.PORT)
                                 : null)
                 .with("writable", task.store().isWritable())
                 .with("watching", Watcher.watches(task) && queue.isStarted())

@@ -1,10 +1,10 @@
 package org.longshore.action;
 
 import org.longshore.config.Type;
-import org.longshore.state.ReceiptLog;
+import org.longshore.receive.Receiver;
 
 /** Tells a sender what its runs have landed, when its own ledger is older than that. */
-record ReceiptsAction(ReceiptLog receipts) implements Action {
+record ReceiptsAction(Receiver receiver) implements Action {
     private static final Parameter<Long> FROM =
             new Parameter<>("FromRun", Type.number(0, Long.MAX_VALUE), "0", "The first run.");
 
@@ -22,6 +22,6 @@ record ReceiptsAction(ReceiptLog receipts) implements Action {
     public Reply run(Call call) {
         String sender = call.get(Parameter.SENDER);
         long from = call.get(FROM);
-        return Lines.of((lines, problems) -> receipts.forEach(sender, from, lines));
+        return Lines.of((lines, problems) -> receiver.receipts(sender, from, receipt -> lines.accept(receipt.toText())));
     }
 }

@@ -12,6 +12,7 @@ import org.longshore.state.Row;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
+import org.longshore.wire.HttpTransport;
 
 /** Gives failed and parked files a fresh set of attempts, and makes the first of them. */
 record RetryAction(Setup setup, State state, Jobs jobs) implements FetchAction {
@@ -73,6 +74,6 @@ record RetryAction(Setup setup, State state, Jobs jobs) implements FetchAction {
     }
 
     private void run(Task task, SyncOptions options, Job job) {
-        new Synchronizer(state, setup.tasks()).run(task, options, job.report(), job.control());
+        new Synchronizer(state, setup.tasks(), HttpTransport::new).run(task, options, job.report(), job.control());
     }
 }

@@ -7,18 +7,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
-import org.longshore.keep.Areas;
-import org.longshore.keep.Keeper;
-import org.longshore.receive.LandSettings;
-import org.longshore.receive.Lander;
-import org.longshore.receive.Stamps;
-import org.longshore.receive.Temporaries;
-import org.longshore.receive.Writers;
+import org.longshore.receive.Receiver;
 import org.longshore.send.Synchronizer;
-import org.longshore.state.ReceiptLog;
-import org.longshore.state.StagingJournal;
 import org.longshore.state.State;
 import org.longshore.task.Threads;
+import org.longshore.wire.HttpTransport;
 
 /** A connector at work: its state, and everything that actions share. */
 public final class Service implements AutoCloseable {
@@ -28,10 +21,7 @@ public final class Service implements AutoCloseable {
     private final State state;
 
     private final Spool spool;
-    private final Temporaries temporaries;
-
-    private final Writers writers;
-    private final ReceiptLog receipts;
+    private final Receiver receiver;
     private final Jobs jobs = new Jobs();
     private final CompletableFuture<Boolean> stopRequest = new CompletableFuture<>();
     private final ActionQueue queue;
@@ -47,12 +37,7 @@ public final class Service implements AutoCloseable {
         this.setup = setup;
         this.state = state;
         spool = new Spool(state, setup.settings().get(ServiceSettings.SPOOL_SIZE));
-        temporaries = new Temporaries(state.connectorId(), new StagingJournal(state.database()));
-        Areas areas = new Areas(state.database());
-        receipts = new ReceiptLog(state.database());
-        Stamps stamps = new Stamps(state.database());
-        Lander lander = new Lander(temporaries, new Keeper(areas::add), stamps::requireCurrent);
-        writers = new Writers(setup.settings().get(LandSettings.WRITERS));
+        receiver = new Receiver(setup.tasks(), state, setup::engineOf, setup.ownFiles());
         Usage usage = new Usage();
         Standings standings = new Standings(state);
         CollectAction collect = new CollectAction(setup, state, jobs);
@@ -61,19 +46,19 @@ public final class Service implements AutoCloseable {
                 usage,
                 List.of(
                         new SynchronizeAction(setup, state, jobs),
-                        new InsertAction(setup, lander, writers, areas, receipts, state.scratchFolder()),
-                        new NarrowAction(setup, lander, writers),
-                        new DeleteAction(setup, lander, writers),
-                        new UpdateAction(setup, lander, writers),
+                        new InsertAction(setup, receiver),
+                        new NarrowAction(setup, receiver),
+                        new DeleteAction(setup, receiver),
+                        new UpdateAction(setup, receiver),
                         collect,
                         new IdentifiersAction(setup, collect),
-                        new StatAction(setup, writers),
+                        new StatAction(setup, receiver),
                         new VerifyAction(setup, state, jobs),
                         new RetryAction(setup, state, jobs)));
         queue = new ActionQueue(setup, state, spool, fetch);
         scheduler = Scheduler.on(queue, timer);
         watchers = setup.tasks().stream()
-                .map(task -> new Watcher(task, new Synchronizer(state, setup.tasks()), jobs, stopRequest::isDone))
+                .map(task -> new Watcher(task, new Synchronizer(state, setup.tasks(), HttpTransport::new), jobs, stopRequest::isDone))
                 .toList();
         throughput = new Throughput(setup.tasks());
         serviceDispatcher = new Dispatcher(List.of(
@@ -83,15 +68,15 @@ public final class Service implements AutoCloseable {
                 new FetchEntry(fetch, queue),
                 new QueueInfoAction(queue, jobs),
                 new ViewAction(setup),
-                new HandshakeAction(setup, stamps),
-                new KeptActions.Versions(setup),
-                new KeptActions.Retrieve(setup),
-                new KeptActions.Expire(setup, areas),
-                new KeptActions.Kept(setup, state, areas),
-                new ReceiptsAction(receipts),
+                new HandshakeAction(receiver),
+                new KeptActions.Versions(receiver),
+                new KeptActions.Retrieve(receiver),
+                new KeptActions.Expire(receiver),
+                new KeptActions.Kept(setup, state, receiver),
+                new ReceiptsAction(receiver),
                 new CheckAction(setup),
                 new PreviewAction(setup),
-                new ListAction(setup),
+                new ListAction(receiver),
                 new WhyAction(setup, state),
                 new FailedAction(setup, state),
                 new OutstandingAction(setup, state),
@@ -136,7 +121,7 @@ public final class Service implements AutoCloseable {
     /** Starts what only a serving connector does: the queue, the schedule and the housekeeping. */
     public void startBackgroundWork() {
         queue.start();
-        new Housekeeping(setup, state, temporaries, receipts, queue, throughput).start(timer);
+        new Housekeeping(setup, state, receiver, queue, throughput).start(timer);
         setup.tasks().forEach(scheduler::start);
         watchers.forEach(Watcher::start);
     }
@@ -156,9 +141,8 @@ public final class Service implements AutoCloseable {
     @Override
     public void close() {
         drain();
-        writers.close();
         try (state) {
-            receipts.flush();
+            receiver.close();
         }
     }
 }

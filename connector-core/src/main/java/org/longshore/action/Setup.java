@@ -2,7 +2,6 @@ package org.longshore.action;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -25,12 +24,13 @@ import org.longshore.send.Filter;
 import org.longshore.send.FlowSettings;
 import org.longshore.send.SyncSettings;
 import org.longshore.spi.Connector;
-import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
 import org.longshore.task.Task;
+import org.longshore.task.Tasks;
 import org.longshore.task.Throttle;
 import org.longshore.wire.Tls;
+import org.longshore.wire.TransportSettings;
 
 /**
  * A connector with a valid config and its tasks. It holds no state, so it can be loaded beside a running one.
@@ -54,6 +54,7 @@ public record Setup(
                 ServiceSettings.class,
                 Schedule.class,
                 SyncSettings.class,
+                TransportSettings.class,
                 FlowSettings.class,
                 Tls.class,
                 Filter.class,
@@ -61,7 +62,7 @@ public record Setup(
                 LandSettings.class,
                 KeepSettings.class,
                 LuaSettings.class,
-                InsertAction.class,
+                
                 CollectAction.class,
                 Collector.class,
                 FailedDirectory.class));
@@ -108,7 +109,7 @@ public record Setup(
             }
         }
         if (sends(task)) {
-            task.settings().get(SyncSettings.PORT);
+            task.settings().get(TransportSettings.PORT);
         }
     }
 
@@ -116,7 +117,7 @@ public record Setup(
     public void loadScripts() {
         for (Task task : tasks) {
             for (Setting<List<Step>> steps :
-                    List.of(SyncSettings.ACTIONS, InsertAction.ACTIONS, CollectAction.ACTIONS)) {
+                    List.of(SyncSettings.ACTIONS, LandSettings.ACTIONS, CollectAction.ACTIONS)) {
                 Pipeline.load(task.settings().all(steps), task.settings());
             }
         }
@@ -142,36 +143,12 @@ public record Setup(
     }
 
     public Task task(String name) {
-        return tasks.stream()
-                .filter(task -> task.name().equalsIgnoreCase(name))
-                .findFirst()
-                .orElseThrow(() -> Failure.invalid(
-                        "there is no task " + name + "; the config has " + String.join(", ", config.tasks())));
+        return new Tasks(tasks).named(name);
     }
 
     /** The named task or, with no name, the one whose root holds the reference most closely. */
     public Task taskFor(String name, String reference, boolean toWrite) {
-        if (!name.isEmpty()) {
-            return task(name);
-        }
-        if (tasks.size() == 1) {
-            return tasks.get(0);
-        }
-        Comparator<Task> closest = Comparator.<Task, Boolean>comparing(
-                        task -> toWrite && task.store().isWritable())
-                .thenComparing(task -> task.namespace()
-                        .rootOf(task.namespace().locate(reference))
-                        .orElseThrow()
-                        .path()
-                        .length());
-        return tasks.stream()
-                .filter(task -> task.namespace().holds(reference))
-                .max(closest)
-                .orElseThrow(
-                        () -> Failure.denied(reference + " is outside the root of every task; use a reference under "
-                                + tasks.stream()
-                                        .map(task -> task.namespace().describe())
-                                        .collect(Collectors.joining(" or "))));
+        return new Tasks(tasks).find(name, reference, toWrite);
     }
 
     @Override

@@ -1,19 +1,15 @@
 package org.longshore.action;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.longshore.receive.LandSettings;
-import org.longshore.receive.Writers;
-import org.longshore.spi.Checksum;
-import org.longshore.spi.Entry;
+import org.longshore.receive.Receiver;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Location;
-import org.longshore.spi.Store;
 import org.longshore.wire.Identifier;
 import org.longshore.wire.Outcome;
 
 /** Gives a receipt for what is at each reference now. */
-record StatAction(Setup setup, Writers writers) implements FetchAction {
+record StatAction(Setup setup, Receiver receiver) implements FetchAction {
     private static final Parameter<Boolean> DEEP =
             Parameter.flag("Deep", false, "Read every file back, even where the store knows its checksum.");
 
@@ -36,31 +32,17 @@ record StatAction(Setup setup, Writers writers) implements FetchAction {
         return new Work(
                 List.of(),
                 job -> IntStream.range(0, identifiers.size())
-                        .mapToObj(i -> writers.submit(() -> stat(call, Integer.toString(i), identifiers.get(i), deep)))
+                        .mapToObj(i -> stat(call, Integer.toString(i), identifiers.get(i), deep))
                         .toList()
                         .forEach(outcome -> job.report().document(outcome.join().toNode())));
     }
 
-    private Outcome stat(Call call, String id, String identifier, boolean deep) {
-        String reference = "";
+    private CompletableFuture<Outcome> stat(Call call, String id, String text, boolean deep) {
         try {
-            reference = Identifier.decode(identifier).reference();
-            Named named = Named.resolve(setup, call, identifier, false);
-            Entry file = named.task().file(named.location());
-            Store store = named.task().store();
-            Checksum checksum = deep ? store.readBack(file.location()) : store.checksum(file);
-            Location stored = store.packer()
-                    .flatMap(packer -> packer.containerOf(file))
-                    .orElseGet(() -> store.storedAt(file.location()));
-            return new Outcome.Landed(
-                    id,
-                    reference,
-                    named.task().reference(stored),
-                    checksum,
-                    false,
-                    named.task().settings().find(LandSettings.FORCED_MODE).isPresent() ? 0 : file.mode());
+            Identifier identifier = Identifier.decode(text);
+            return receiver.stat(id, Named.sectionOf(call, identifier), identifier.reference(), deep);
         } catch (Failure failure) {
-            return new Outcome.Failed(id, reference, failure);
+            return CompletableFuture.completedFuture(new Outcome.Failed(id, "", failure));
         }
     }
 }

@@ -11,6 +11,7 @@ import org.longshore.spi.Field;
 import org.longshore.spi.Location;
 import org.longshore.state.State;
 import org.longshore.task.Task;
+import org.longshore.wire.HttpTransport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -86,7 +87,7 @@ record SynchronizeAction(Setup setup, State state, Jobs jobs) implements FetchAc
     }
 
     private void run(Task task, SyncOptions options, Job job) {
-        new Synchronizer(state, setup.tasks()).run(task, options, job.report(), job.control());
+        new Synchronizer(state, setup.tasks(), HttpTransport::new).run(task, options, job.report(), job.control());
         if (!options.dryRun()) {
             LOG.info("{}: finished: {}", task.key(), job.report().describe(task.key()));
             Housekeeping.expireHistory(setup, state);

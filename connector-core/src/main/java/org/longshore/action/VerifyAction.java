@@ -8,6 +8,7 @@ import org.longshore.send.Verifier;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
+import org.longshore.wire.HttpTransport;
 import org.longshore.wire.Report;
 
 /** Proves that what should be at the target is there, and can send again what is not. */
@@ -41,7 +42,7 @@ record VerifyAction(Setup setup, State state, Jobs jobs) implements FetchAction 
         return new Work(
                 tasks,
                 job -> tasks.forEach(task -> jobs.inTurn(task, job, () -> {
-                    Verifier.verify(task, state.database(), options, job.report(), job.control());
+                    Verifier.verify(task, state.database(), HttpTransport::new, options, job.report(), job.control());
                     if (options.repair() && differing(task, job.report()) > 0) {
                         repair(task, job);
                     }
@@ -52,9 +53,9 @@ record VerifyAction(Setup setup, State state, Jobs jobs) implements FetchAction 
     private void repair(Task task, Job job) {
         Report sent = new Report(Set.of());
         job.report().activity("Repairing");
-        new Synchronizer(state, setup.tasks()).run(task, SyncOptions.WITHOUT_DELETES, sent, job.control());
+        new Synchronizer(state, setup.tasks(), HttpTransport::new).run(task, SyncOptions.WITHOUT_DELETES, sent, job.control());
         Report after = new Report(Set.of());
-        Verifier.verify(task, state.database(), new Verifier.Options(false, false, false), after, job.control());
+        Verifier.verify(task, state.database(), HttpTransport::new, new Verifier.Options(false, false, false), after, job.control());
         for (Report step : List.of(sent, after)) {
             step.toNode().all("tasks", "failed").forEach(job.report()::sample);
             job.report().add(task.key(), Count.ERRORS, step.total(Count.ERRORS));

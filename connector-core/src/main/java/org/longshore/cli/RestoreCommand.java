@@ -15,6 +15,7 @@ import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
 import org.longshore.state.State;
 import org.longshore.task.Task;
+import org.longshore.wire.HttpTransport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -66,6 +67,7 @@ final class RestoreCommand extends ConfigCommand {
         List<Task> tasks = taskName.isEmpty() ? setup.tasks() : List.of(setup.task(taskName));
         Lookup lookup = new Lookup(
                 tasks,
+                HttpTransport::new,
                 referenceOf(setup, path),
                 holdings -> new Restore(
                         holdings, LocalFiles.path(folder), at, problem -> Terminal.complain("failed: " + problem)),

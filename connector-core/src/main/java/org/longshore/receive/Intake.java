@@ -15,27 +15,22 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.apache.commons.io.function.IOSupplier;
-import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Control;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Fault;
 import org.longshore.spi.Packer;
 import org.longshore.state.StagingJournal;
-import org.longshore.wire.Batch;
-import org.longshore.wire.InlineContent;
 import org.longshore.wire.Insert;
+import org.longshore.wire.InsertBody;
 import org.longshore.wire.Outcome;
-import org.longshore.wire.Parts;
 
 /** Lands the documents of one Insert request as their bytes arrive. Small ones go to the writers; large ones stream. */
 public final class Intake {
 
     private final Lander lander;
     private final Writers writers;
-    private final InlineContent inline;
-    private final @Nullable Parts parts;
+    private final InsertBody body;
     private final Control control;
     private final Gathering gathering;
     private final Map<Order, LocalSource> temporarySources = Collections.synchronizedMap(new IdentityHashMap<>());
@@ -45,13 +40,10 @@ public final class Intake {
             Lander lander,
             Writers writers,
             Path scratch,
-            InlineContent inline,
-            @Nullable Parts parts,
-            Control control) {
+            InsertBody body, Control control) {
         this.lander = lander;
         this.writers = writers;
-        this.inline = inline;
-        this.parts = parts;
+        this.body = body;
         this.control = control;
         gathering = new Gathering(lander, writers, scratch);
     }
@@ -112,27 +104,15 @@ public final class Intake {
                     : writers.submit(
                             () -> guarded(order, () -> landFile(order, file)).join());
         }
-        if (source instanceof Insert.Inline content) {
-            return landStream(order, inline.open(content), seen -> {}, order.attributes(null));
+        if (source instanceof Insert.Faulty faulty) {
+            throw Failure.invalid(faulty.why());
         }
-        if (source instanceof Insert.Part part) {
-            return landPart(order, part);
-        }
-        throw Failure.invalid(((Insert.Faulty) source).why());
-    }
-
-    private CompletableFuture<Outcome> landPart(Order order, Insert.Part part) throws IOException {
-        Parts body = parts;
-        if (body == null || !body.skipTo(part.name())) {
-            throw new Failure(
-                    body == null && order.insert().terms() == null ? Fault.INVALID : Fault.UNAVAILABLE,
-                    "the request has no part for this dataid, which must name a later part of a multipart request with Sync=true");
-        }
+        InsertBody.Opened opened = body.open(order.insert());
         return landStream(
                 order,
-                body.content(),
+                opened.bytes(),
                 seen -> {
-                    Checksum promised = Batch.readTrailer(body);
+                    Checksum promised = opened.promised().get().orElse(seen);
                     if (!promised.equals(seen)) {
                         throw Failure.unavailable("the bytes were damaged on the way: " + promised + " was sent, but "
                                 + seen + " arrived");

@@ -5,6 +5,7 @@ import java.util.List;
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
 import org.longshore.config.Type;
+import org.longshore.lua.Step;
 
 /** How a task takes inserts and deletes. */
 public final class LandSettings {
@@ -35,6 +36,14 @@ public final class LandSettings {
             "The mode that new files get in place of their source's, such as 644. It is the one way to land a file wider than its source.");
     public static final Setting<Integer> WRITERS = Setting.of(
             Scope.CONNECTOR, "InsertThreads", Type.integer(1, 256), "32", "How many small files are written at once.");
+
+    public static final Setting<List<Step>> ACTIONS = Setting.of(
+                    Scope.TASK,
+                    "InsertActions",
+                    Step.LIST,
+                    "",
+                    "Steps run in order on each document before it is inserted. For a sync's documents they may change fields, but not the reference. A request may add META steps.")
+            .orByRequest();
 
     private LandSettings() {}
 

@@ -2,9 +2,9 @@ package org.longshore.receive;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
+import org.longshore.spi.Environment;
 import org.longshore.task.Threads;
 
 /** The threads that write small files, with a bound on how many wait in memory for one. */
@@ -12,8 +12,8 @@ public final class Writers implements AutoCloseable {
     private final ExecutorService pool;
     private final Semaphore room;
 
-    public Writers(int threads) {
-        pool = Executors.newFixedThreadPool(threads, Threads.named("writer"));
+    public Writers(Environment environment, int threads) {
+        pool = environment.newPool("writer", threads);
         room = new Semaphore(2 * threads);
     }
 

@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.longshore.keep.StoredHoldings;
 import org.longshore.lua.LuaSettings;
-import org.longshore.send.RemoteHoldings;
 import org.longshore.send.SyncSettings;
+import org.longshore.send.TargetStamp;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
@@ -20,6 +20,7 @@ import org.longshore.state.Landings;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Holdings;
+import org.longshore.wire.Transport;
 
 /**
  * Works out where a path is restored from: by the ledgers that know it, or else by what a target holds.
@@ -28,7 +29,7 @@ import org.longshore.wire.Holdings;
  * @param start begins a restore from these holdings
  * @param notes gets a sentence when the answer is not the ledger's alone
  */
-public record Lookup(List<Task> tasks, String reference, Function<Holdings, Restore> start, Consumer<String> notes) {
+public record Lookup(List<Task> tasks, Transport.Factory transports, String reference, Function<Holdings, Restore> start, Consumer<String> notes) {
     public List<Task> senders() {
         return tasks.stream().filter(Lookup::sends).toList();
     }
@@ -63,15 +64,15 @@ public record Lookup(List<Task> tasks, String reference, Function<Holdings, Rest
     private Restore.Result byLedger(Task task, State state, Location source) {
         Landings landings = new Landings(state.database(), task.key());
         Optional<String> place = usualPlace(task, source);
-        try (RemoteHoldings holdings = new RemoteHoldings(task);
-                Restore restore = start.apply(holdings)) {
-            if (holdings.isAheadOf(task, state)) {
+        try (Transport target = transports.open(task);
+                Restore restore = start.apply(target.holdings())) {
+            if (TargetStamp.isAhead(target, task, state)) {
                 String older = "the ledger of " + task.name()
                         + " is older than its target, as when the state folder is put back from a backup";
                 String found = place.orElseThrow(
                         () -> Failure.invalid(older + "; ask by the target's own path, or run sync first"));
                 notes.accept(older + ", so what the target holds at " + found + " is restored");
-                restore.ofTarget(holdings.resolve(found));
+                restore.ofTarget(target.handshake().resolve(found));
                 return restore.result();
             }
             restore.ofSource(landings, source);
@@ -79,7 +80,7 @@ public record Lookup(List<Task> tasks, String reference, Function<Holdings, Rest
                 notes.accept(task.key() + ": this ledger may not know of all that has landed, so "
                         + place.map(found -> "what else the target holds at " + found + " is restored too")
                                 .orElse("the target may hold more; ask by its own path to be sure"));
-                place.ifPresent(found -> restore.ofTargetBeyond(landings, holdings.resolve(found)));
+                place.ifPresent(found -> restore.ofTargetBeyond(landings, target.handshake().resolve(found)));
             }
             return restore.result();
         }
@@ -103,8 +104,8 @@ public record Lookup(List<Task> tasks, String reference, Function<Holdings, Rest
         String atTarget = sender.namespace().holds(reference)
                 ? usualPlace(sender, sender.namespace().locate(reference)).orElse(reference)
                 : reference;
-        try (RemoteHoldings holdings = new RemoteHoldings(sender)) {
-            return from(holdings, holdings.resolve(atTarget));
+        try (Transport target = transports.open(sender)) {
+            return from(target.holdings(), target.handshake().resolve(atTarget));
         } catch (Failure failure) {
             throw failure.fault() == Fault.DENIED
                     ? Failure.invalid("the ledger has no record of " + reference + ", among the files of " + roots()

@@ -24,7 +24,7 @@ record Drift(Run run, RemoteTarget remote, TargetStamp stamp) {
             if (ledgerIsOlder) {
                 // The target's memory of those runs may not reach back far enough.
                 landings.markIncomplete();
-                remote.receipts(run.origin().sender(), stamp.lastRun(), past -> reconciler.recover(past, mapping));
+                remote.transport().receipts(run.origin().sender(), stamp.lastRun(), past -> reconciler.recover(past, mapping));
             } else {
                 new Digests(run.database()).forgetKept(run.key());
             }

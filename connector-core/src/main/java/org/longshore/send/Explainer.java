@@ -28,7 +28,9 @@ import org.longshore.task.Task;
 import org.longshore.wire.Handshake;
 import org.longshore.wire.Holding;
 import org.longshore.wire.Holdings;
+import org.longshore.wire.HttpTransport;
 import org.longshore.wire.Node;
+import org.longshore.wire.Transport;
 
 /** Says, in a few plain lines, where a source file is or why it is not there. It asks the target only for earlier versions. */
 public final class Explainer {
@@ -82,8 +84,8 @@ public final class Explainer {
             document.add("line", "What landed earlier is at " + claim.reference() + ".");
         }
         new Landings(ledger.database(), task.key()).last(source, null).ifPresent(landing -> {
-            try (RemoteHoldings holdings = new RemoteHoldings(task)) {
-                describeEarlier(holdings, landing.reference(), document);
+            try (Transport transport = new HttpTransport(task)) {
+                describeEarlier(transport.holdings(), landing.reference(), document);
             }
         });
         for (History.Event event : events) {

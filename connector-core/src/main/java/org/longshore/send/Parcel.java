@@ -2,11 +2,12 @@ package org.longshore.send;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.Set;
+import java.util.zip.CRC32C;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +17,8 @@ import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.state.Row;
-import org.longshore.wire.Batch;
 import org.longshore.wire.Insert;
-import org.longshore.wire.Node;
+import org.longshore.wire.Upload;
 
 /** An offer on its way. A small file is read before it is claimed; a large one as it is sent. */
 public final class Parcel {
@@ -140,14 +140,14 @@ public final class Parcel {
         }
     }
 
-    Node describe(int id) {
-        return run.byPath()
-                ? Batch.documentAt(
-                        id,
-                        document(),
-                        terms(),
-                        new Insert.ByPath(run.task().reference(entry().location()), false, checksum, entry().size()))
-                : Batch.document(id, document(), terms());
+    Upload upload() {
+        return new Upload(
+                document(),
+                terms(),
+                run.byPath()
+                        ? new Upload.AtPath(new Insert.ByPath(
+                                run.task().reference(entry().location()), false, checksum, entry().size()))
+                        : new Sending());
     }
 
     /** Notes content that the target has read from this source and landed, whichever version that was. */
@@ -183,36 +183,10 @@ public final class Parcel {
         return found;
     }
 
-    /** Writes the bytes and their trailer. Trouble with the source aborts this document alone. */
-    void writeTo(Batch batch, int id) throws IOException {
+    void throttleIfByPath() {
         if (run.byPath()) {
             run.task().throttle().pass(entry().size(), run.control());
-            return;
         }
-        OutputStream data = batch.data(id);
-        Checksum committed = checksum;
-        if (bytes != null) {
-            run.task().throttle().pass(bytes.length, run.control());
-            data.write(bytes);
-            run.report().sent(bytes.length);
-            batch.trailer(requireNonNull(checksum));
-            return;
-        }
-        try {
-            know(read(content ->
-                    Checksum.copy(run.task().throttle().slow(content, run.control()), new Wire(data), entry().size())));
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        } catch (Failure | StillChanging e) {
-            sourceTrouble = e;
-            batch.abort(String.valueOf(e.getMessage()));
-            return;
-        }
-        // The trailer lets the target publish, so the ledger must know the checksum first.
-        if (!requireNonNull(checksum).equals(committed) || !isRecorded) {
-            run.books().transaction(() -> run.claims().sending(this));
-        }
-        batch.trailer(requireNonNull(checksum));
     }
 
     /** The target cannot tell a file that changed under it from one that it cannot read. */
@@ -220,7 +194,7 @@ public final class Parcel {
         return run.byPath() ? unlessChanged(refusal) : refusal;
     }
 
-    /** Throws what made {@link #writeTo} abort, if anything did. */
+    /** Throws what made the upload give up, if anything did. */
     void requireSentWhole() {
         if (sourceTrouble != null) {
             throw sourceTrouble;
@@ -254,33 +228,75 @@ public final class Parcel {
         return run.store().isUnchanged(entry()) ? failure : new StillChanging();
     }
 
-    /** Keeps a broken connection apart from a broken source, and stops with the run or when the file outgrows its size. */
-    private final class Wire extends OutputStream {
-        private final OutputStream data;
-        private long written;
+    /** One attempt to send the bytes. Trouble with the source gives up this document alone. */
+    private final class Sending implements Upload.Bytes {
+        private final CRC32C crc = new CRC32C();
+        private long length;
 
-        Wire(OutputStream data) {
-            this.data = data;
+        @Override
+        public long size() {
+            return entry().size();
         }
 
         @Override
-        public void write(int oneByte) {
-            write(new byte[] {(byte) oneByte}, 0, 1);
-        }
-
-        @Override
-        public void write(byte[] chunk, int offset, int length) {
-            run.control().checkpoint();
-            written += length;
-            if (written > entry().size()) {
-                throw new StillChanging();
+        public InputStream open() {
+            if (bytes != null) {
+                run.task().throttle().pass(bytes.length, run.control());
+                run.report().sent(bytes.length);
+                return new ByteArrayInputStream(bytes);
             }
+            InputStream content = fromSource(() -> run.store().open(entry().location(), 0));
+            return new FilterInputStream(run.task().throttle().slow(content, run.control())) {
+                @Override
+                public int read(byte[] into, int offset, int most) {
+                    int count = fromSource(() -> in.read(into, offset, most));
+                    if (count > 0) {
+                        crc.update(into, offset, count);
+                        length += count;
+                        run.report().sent(count);
+                    }
+                    if (length > size()) {
+                        throw giveUp(new StillChanging());
+                    }
+                    return count;
+                }
+            };
+        }
+
+        @Override
+        public Checksum confirm() {
+            if (bytes != null) {
+                return requireNonNull(checksum);
+            }
+            if (!fromSource(() -> run.store().isUnchanged(entry()))) {
+                throw giveUp(new StillChanging());
+            }
+            Checksum committed = checksum;
+            Checksum sent = know(new Checksum((int) crc.getValue(), length));
+            // The checksum lets the target publish, so the ledger must know it first.
+            if (!sent.equals(committed) || !isRecorded) {
+                try {
+                    run.books().transaction(() -> run.claims().sending(Parcel.this));
+                } catch (Failure failure) {
+                    throw giveUp(failure);
+                }
+            }
+            return sent;
+        }
+
+        private <T> T fromSource(IOSupplier<T> step) {
             try {
-                data.write(chunk, offset, length);
-                run.report().sent(length);
+                return step.get();
             } catch (IOException e) {
-                throw new UncheckedIOException(e);
+                throw giveUp(unlessChanged(Failure.of("read " + run.task().reference(entry().location()), e)));
+            } catch (Failure failure) {
+                throw giveUp(unlessChanged(failure));
             }
+        }
+
+        private Failure giveUp(RuntimeException trouble) {
+            sourceTrouble = trouble;
+            return Failure.unavailable(String.valueOf(trouble.getMessage()));
         }
     }
 }

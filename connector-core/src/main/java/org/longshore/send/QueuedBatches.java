@@ -122,19 +122,19 @@ final class QueuedBatches implements AutoCloseable {
                 }
             }
         });
-        target.acknowledge(token);
+        target.transport().queue().acknowledge(token);
         tokens.settle(token);
         return ended;
     }
 
     private QueueEntry awaitEnd(String token) {
-        QueueEntry entry = target.status(token);
+        QueueEntry entry = target.transport().queue().status(token);
         for (Duration pause = FIRST_PAUSE;
                 !entry.hasEnded();
                 pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE))) {
             run.report().activity("At the target: " + entry.describe());
             run.control().sleep(pause);
-            entry = target.status(token);
+            entry = target.transport().queue().status(token);
         }
         run.report().activity("");
         return entry;

@@ -18,6 +18,7 @@ import org.longshore.task.Task;
 import org.longshore.wire.Count;
 import org.longshore.wire.Handshake;
 import org.longshore.wire.Report;
+import org.longshore.wire.Transport;
 import org.longshore.wire.XmlReader;
 import org.longshore.wire.XmlWriter;
 import org.slf4j.Logger;
@@ -30,7 +31,10 @@ public final class Synchronizer {
     private final State state;
     private final List<Task> allTasks;
 
-    public Synchronizer(State state, List<Task> allTasks) {
+    private final Transport.Factory transports;
+
+    public Synchronizer(State state, List<Task> allTasks, Transport.Factory transports) {
+        this.transports = transports;
         this.state = state;
         this.allTasks = allTasks;
     }
@@ -71,11 +75,11 @@ public final class Synchronizer {
         long id = runs.start(task.key());
         Books books = new Books(task, database, report, id, options.dryRun());
         String ending = "failed";
-        try (RemoteTarget remote = new RemoteTarget(task.settings())) {
+        try (RemoteTarget remote = new RemoteTarget(transports.open(task))) {
             Mapping mapping = new Mapping(task, options.fields());
             Target target = options.dryRun() ? new Rehearsal(remote) : remote;
             TargetStamp stamp = new TargetStamp(
-                    task, database, TargetStamp.senderOf(task, state), remote, lastHandshake(task, database));
+                    task, database, TargetStamp.senderOf(task, state), remote.transport(), lastHandshake(task, database));
             Handshake handshake = stamp.handshake();
             Overlap.requireApart(task, handshake);
             remote.beforeChanging(stamp::advance);
@@ -136,7 +140,7 @@ public final class Synchronizer {
                 run.task()
                         .settings()
                         .find(KeepSettings.VERSION_RETENTION)
-                        .ifPresent(retention -> remote.expire(run.origin().sender(), retention));
+                        .ifPresent(retention -> remote.transport().expire(run.origin().sender(), retention));
             }
         } finally {
             run.flows().forEach(Flow::close);

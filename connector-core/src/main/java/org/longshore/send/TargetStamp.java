@@ -14,13 +14,14 @@ import org.longshore.task.Task;
 import org.longshore.wire.Handshake;
 import org.longshore.wire.Origin;
 import org.longshore.wire.Stamp;
+import org.longshore.wire.Transport;
 
 /**
  * Ties a task's ledger to one target as it is now. Before a run changes anything, it leaves its number at the target.
  * The next run expects to find that number: a higher one means that the ledger is an old copy, and a lower one, or none,
  * that the target is another, or is itself an old copy.
  */
-final class TargetStamp {
+public final class TargetStamp {
     enum Finding {
         SAME,
         OLDER_LEDGER,
@@ -61,7 +62,7 @@ final class TargetStamp {
 
     private final Task task;
     private final Facts facts;
-    private final RemoteTarget target;
+    private final Transport target;
     private final Handshake handshake;
     private final Known known;
     private final Stamp found;
@@ -69,13 +70,13 @@ final class TargetStamp {
     private boolean advanced;
 
     /** Shakes hands with the target, and changes nothing. The roots of the last handshake keep their order. */
-    TargetStamp(Task task, Database database, String sender, RemoteTarget target, Optional<Handshake> last) {
+    TargetStamp(Task task, Database database, String sender, Transport target, Optional<Handshake> last) {
         this.task = task;
         this.target = target;
 
         facts = new Facts(database);
         known = facts.get(fact()).map(Known::parse).orElse(Known.NONE);
-        RemoteTarget.Greeting greeting = target.greet(sender, known.anchor());
+        Transport.Greeting greeting = target.greet(sender, known.anchor());
         handshake = last.map(greeting.handshake()::preferring).orElse(greeting.handshake());
         found = greeting.stamp();
         Settings settings = task.settings();
@@ -88,8 +89,16 @@ final class TargetStamp {
     }
 
     /** The same for as long as the state lasts, and for no other task. */
-    static String senderOf(Task task, State state) {
+    public static String senderOf(Task task, State state) {
         return DigestUtils.sha256Hex(state.connectorId() + " " + task.key()).substring(0, 16);
+    }
+
+    /** Whether the target has had runs of this task that its ledger does not know of. */
+    public static boolean isAhead(Transport target, Task task, State state) {
+        // A run that starts during the first look would make it seem so.
+        return Stream.generate(() -> new TargetStamp(task, state.database(), senderOf(task, state), target, Optional.empty()))
+                .limit(2)
+                .allMatch(stamp -> stamp.finding() == Finding.OLDER_LEDGER);
     }
 
     Handshake handshake() {

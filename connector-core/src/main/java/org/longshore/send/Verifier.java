@@ -26,6 +26,7 @@ import org.longshore.wire.Count;
 import org.longshore.wire.Handshake;
 import org.longshore.wire.Outcome;
 import org.longshore.wire.Report;
+import org.longshore.wire.Transport;
 
 /** Compares a task's source, ledger and target, and lists the files that are missing, altered or extra. */
 public final class Verifier {
@@ -80,9 +81,9 @@ public final class Verifier {
         extras = new Extras(task, ledger, handshake, findings);
     }
 
-    public static void verify(Task task, Database database, Options options, Report report, Control control) {
+    public static void verify(Task task, Database database, Transport.Factory transports, Options options, Report report, Control control) {
         report.add(task.key(), Count.SEEN, 0);
-        try (Target target = new RemoteTarget(task.settings())) {
+        try (Target target = new RemoteTarget(transports.open(task))) {
             report.expect(new Ledger(database).size(task.key()));
             new Verifier(task, database, target, options, report, control).run();
         } catch (Failure failure) {

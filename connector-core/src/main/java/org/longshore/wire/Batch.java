@@ -3,8 +3,10 @@ package org.longshore.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Document;
 import org.longshore.spi.Failure;
@@ -18,6 +20,8 @@ public final class Batch {
     public static final String TRAILER = "trailer";
     public static final String XML_CHECKSUM = "InsertXMLChecksum";
     private static final String ABORT = "abort ";
+    private static final int LARGEST_IN_ONE_WRITE = 1 << 20;
+    private static final int BUFFER = 256 * 1024;
 
     private final OutputStream body;
     private final String boundary;
@@ -64,6 +68,38 @@ public final class Batch {
                 .with("direct", terms.direct() ? true : null)
                 .with("origin", terms.origin())
                 .with("source", terms.source());
+    }
+
+    /** Writes the documents, and then the bytes of each that has any. */
+    public void uploads(List<Upload> uploads) throws IOException {
+        documents(IntStream.range(0, uploads.size()).mapToObj(id -> describe(id, uploads.get(id))).toList());
+        for (int id = 0; id < uploads.size(); id++) {
+            if (uploads.get(id).content() instanceof Upload.Bytes bytes) {
+                upload(id, bytes);
+            }
+        }
+    }
+
+    private static Node describe(int id, Upload upload) {
+        return upload.content() instanceof Upload.AtPath path
+                ? documentAt(id, upload.document(), upload.terms(), path.file())
+                : document(id, upload.document(), upload.terms());
+    }
+
+    /** Trouble with the source aborts this document alone. An IOException is the connection's. */
+    private void upload(int id, Upload.Bytes bytes) throws IOException {
+        OutputStream data = data(id);
+        try {
+            try (InputStream content = Failure.whileReading("the source", bytes.open())) {
+                byte[] buffer = new byte[bytes.size() <= LARGEST_IN_ONE_WRITE ? (int) bytes.size() + 1 : BUFFER];
+                for (int count; (count = content.readNBytes(buffer, 0, buffer.length)) > 0; ) {
+                    data.write(buffer, 0, count);
+                }
+            }
+            trailer(bytes.confirm());
+        } catch (Failure failure) {
+            abort(failure.getMessage());
+        }
     }
 
     public void documents(List<Node> documents) throws IOException {

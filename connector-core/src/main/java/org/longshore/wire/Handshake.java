@@ -93,6 +93,11 @@ public record Handshake(
                         ownFiles);
     }
 
+    /** The same for a target that queues no batches. */
+    public Handshake withoutQueue() {
+        return new Handshake(namespaces, batchSize, batchBytes, Map.of(), process, rootIdentities, ownFiles);
+    }
+
     public boolean holds(String reference) {
         return namespaces.stream().anyMatch(namespace -> namespace.holds(reference));
     }

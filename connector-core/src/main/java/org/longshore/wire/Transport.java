@@ -82,6 +82,9 @@ public interface Transport extends AutoCloseable {
     /** The target's files, earlier versions and trash, for {@code why} and {@code restore}. */
     Holdings holdings();
 
+    /** The size of the earlier versions and the trash that this sender's changes have left. */
+    KeptSizes kept(String sender);
+
     /** The target's queue. It is used only if the handshake gives a size from which batches are to be queued. */
     Queue queue();
 

@@ -18,11 +18,12 @@ import org.longshore.send.Filter;
 import org.longshore.send.FlowSettings;
 import org.longshore.send.SyncSettings;
 import org.longshore.wire.Tls;
+import org.longshore.wire.TransportSettings;
 
 /** Habits from other file formats get the result that was meant, or an error that names the cause. */
 class AsPeopleWriteTest {
     private static final List<Setting<?>> DECLARED =
-            Setting.declaredIn(SyncSettings.class, FlowSettings.class, Filter.class, LuaSettings.class, Tls.class);
+            Setting.declaredIn(SyncSettings.class, TransportSettings.class, FlowSettings.class, Filter.class, LuaSettings.class, Tls.class);
 
     @TempDir
     private Path folder;

@@ -1,4 +1,4 @@
-package org.longshore.action;
+package org.longshore.receive;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,26 +8,26 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.longshore.keep.Areas;
-import org.longshore.receive.Engine;
-import org.longshore.receive.Order;
 import org.longshore.task.Task;
 import org.longshore.wire.Insert;
 import org.longshore.wire.Outcome;
 
 /** Hands those documents of one Insert that suit it to their task's engine. */
 final class EngineRoute {
-    private final Setup setup;
+    private final Function<Task, Optional<Engine>> engines;
     private final Areas areas;
     private final Path scratch;
-    private final Job job;
+    private final Operation job;
     private final List<Runnable> releases = new ArrayList<>();
 
-    EngineRoute(Setup setup, Areas areas, Path scratch, Job job) {
+    EngineRoute(Function<Task, Optional<Engine>> engines, Areas areas, Path scratch, Operation job) {
         this.areas = areas;
-        this.setup = setup;
+        this.engines = engines;
         this.scratch = scratch;
         this.job = job;
     }
@@ -38,7 +38,7 @@ final class EngineRoute {
         orders.forEach((position, order) ->
                 byTask.computeIfAbsent(order.task(), absent -> new TreeMap<>()).put(position, order));
         Map<Integer, Outcome> outcomes = new HashMap<>();
-        byTask.forEach((task, own) -> setup.engineOf(task)
+        byTask.forEach((task, own) -> engines.apply(task)
                 .filter(engine -> suit(own.values()))
                 .flatMap(engine -> engine.land(new Engine.Load(
                         job.key() + " " + task.key(), List.copyOf(own.values()), scratch, job.report(), job.control())))
@@ -66,7 +66,7 @@ final class EngineRoute {
     /** Call it once the job's report has every outcome. */
     void release() {
         if (!releases.isEmpty()) {
-            job.commit();
+            job.commit().run();
             releases.forEach(Runnable::run);
         }
     }

@@ -1,0 +1,30 @@
+package org.longshore.receive;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Field;
+import org.longshore.wire.Origin;
+
+/** A change to a file that is at the target already. */
+public sealed interface Change {
+    /** The task, or empty text for whichever holds the reference. */
+    String section();
+
+    String reference();
+
+    /** @param sent for a sync, the only content that it may delete */
+    record Delete(String section, String reference, @Nullable Set<Checksum> sent, Origin origin) implements Change {}
+
+    /** Takes away the permissions that the mode lacks, if the file holds content that its sender has sent. */
+    record Narrow(String section, String reference, Set<Checksum> sent, int mode) implements Change {}
+
+    /** Sets times and fields. Fields that it does not name stay. */
+    record Update(String section, String reference, List<Field> fields) implements Change {}
+
+    /** @param reference as the target spells it, if the change was made */
+    record Result(String reference, Optional<Failure> failure) {}
+}

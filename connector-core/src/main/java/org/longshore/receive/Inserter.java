@@ -1,0 +1,191 @@
+package org.longshore.receive;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.longshore.keep.Areas;
+import org.longshore.lua.Pipeline;
+import org.longshore.spi.Document;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Location;
+import org.longshore.state.ReceiptLog;
+import org.longshore.task.Task;
+import org.longshore.task.Tasks;
+import org.longshore.wire.Count;
+import org.longshore.wire.Insert;
+import org.longshore.wire.InsertBody;
+import org.longshore.wire.Origin;
+import org.longshore.wire.Outcome;
+import org.longshore.wire.PastReceipt;
+import org.longshore.wire.Report;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the documents of an Insert through their task's scripts, confines them to its root, and lands them. */
+record Inserter(
+        Tasks tasks,
+        Function<Task, Optional<Engine>> engines,
+        Lander lander,
+        Writers writers,
+        Areas areas,
+        ReceiptLog receipts,
+        Path scratch) {
+    private static final Logger LOG = LoggerFactory.getLogger("log.insert");
+
+    List<Task> admit(InsertRequest request) {
+        request.inserts().stream().map(Insert::origin).distinct().forEach(lander::requireCurrent);
+        List<Task> touched = request.inserts().stream()
+                .flatMap(insert -> taskOf(request, insert).stream())
+                .distinct()
+                .toList();
+        for (Task task : touched) {
+            if (replaces(request.overrides().apply(task)) && !replaces(task)) {
+                throw Failure.denied("a request cannot set OnConflict=Replace where the config file does not");
+            }
+        }
+        return touched;
+    }
+
+    private static boolean replaces(Task task) {
+        return task.settings().get(LandSettings.ON_CONFLICT) == LandSettings.OnConflict.REPLACE;
+    }
+
+    void insert(InsertRequest request, InsertBody body, Operation operation, Consumer<InsertRequest.Result> results) {
+        List<Insert> inserts = request.inserts();
+        Map<Integer, Outcome> outcomes = new TreeMap<>();
+        Map<Integer, Order> orders = orders(request, outcomes);
+        Map<Integer, Order> all = Map.copyOf(orders);
+        EngineRoute route = new EngineRoute(engines, areas, scratch, operation);
+        outcomes.putAll(route.land(orders));
+        orders.keySet().removeAll(outcomes.keySet());
+
+        Intake intake = new Intake(lander, writers, scratch, body, operation.control());
+        Iterator<Outcome> landed = intake.land(List.copyOf(orders.values())).iterator();
+        orders.keySet().forEach(i -> outcomes.put(i, landed.next()));
+        outcomes.forEach((i, outcome) -> {
+            Insert insert = inserts.get(i);
+            Order order = all.get(i);
+            Task task = countedUnder(request, insert);
+            count(operation.report(), task, outcome);
+            results.accept(new InsertRequest.Result(
+                    insert, task, order == null ? insert.document().reference() : order.reference(), outcome));
+        });
+        remember(inserts, outcomes);
+        route.release();
+        if (intake.hasSourcesToRemove()) {
+            operation.commit().run();
+            String task = countedUnder(request, inserts.get(0)).key();
+            for (String why : intake.removeSources()) {
+                operation.report().count(task, Count.ERRORS);
+                operation.report().note(task, why);
+            }
+        }
+    }
+
+    /** The documents to land, by their positions. Each of the others gets its outcome here. */
+    private Map<Integer, Order> orders(InsertRequest request, Map<Integer, Outcome> outcomes) {
+        Map<Task, Pipeline> pipelines = new HashMap<>();
+        Map<Integer, Order> orders = new TreeMap<>();
+        Set<String> references = new HashSet<>();
+        Instant time = lander.nextTime();
+        for (int i = 0; i < request.inserts().size(); i++) {
+            Insert insert = request.inserts().get(i);
+            String reference = insert.document().reference();
+            try {
+                Task task = request.overrides().apply(tasks.find(request.sectionOf(insert), reference, true));
+                Pipeline pipeline = pipelines.computeIfAbsent(
+                        task, absent -> Pipeline.load(task.settings().all(LandSettings.ACTIONS), task.settings()));
+                Optional<Order> order = order(insert, task, pipeline);
+                if (order.isPresent()) {
+                    // A bin has room for one earlier content of each file.
+                    time = references.add(order.get().reference()) ? time : lander.nextTime();
+                    orders.put(i, order.get().at(time));
+                } else {
+                    outcomes.put(i, new Outcome.Skipped(insert.id(), reference, "a script in InsertActions dropped it"));
+                }
+            } catch (Failure failure) {
+                outcomes.put(i, new Outcome.Failed(insert.id(), reference, failure));
+            }
+        }
+        return orders;
+    }
+
+    private static Optional<Order> order(Insert insert, Task task, Pipeline pipeline) {
+        String filename = insert.source() instanceof Insert.ByPath file
+                        && !task.settings().all(LandSettings.ACTIONS).isEmpty()
+                ? InsertSource.find(task, file).localFile()
+                : "";
+        Optional<Document> kept = pipeline.apply(insert.document(), Pipeline.Event.ADD, filename);
+        if (insert.terms() != null && !kept.map(Document::reference).equals(Optional.of(insert.document().reference()))) {
+            throw Failure.denied(
+                    "the target's InsertActions dropped or moved it, which the sender's ledger cannot follow; do that in IngestActions");
+        }
+        return kept.map(document -> {
+            if (document.reference().isEmpty() || document.reference().endsWith("/")) {
+                throw Failure.invalid("the document needs a <reference> that ends with the file's name");
+            }
+            Location location = task.confineForWriting(document.reference());
+            if (task.namespace().roots().contains(location)) {
+                throw Failure.invalid(document.reference() + " is the root itself; add the file's name");
+            }
+            return new Order(insert, task, location, document.fields());
+        });
+    }
+
+    /** Logs the receipts of a sync, for a sender whose ledger is later put back from a backup. */
+    private void remember(List<Insert> inserts, Map<Integer, Outcome> outcomes) {
+        Map<Origin, List<String>> lines = new LinkedHashMap<>();
+        Instant now = tasks.all().get(0).now();
+        outcomes.forEach((i, outcome) -> {
+            Insert.Terms terms = inserts.get(i).terms();
+            if (outcome instanceof Outcome.Landed receipt && terms != null && !terms.source().isEmpty()) {
+                PastReceipt past = new PastReceipt(
+                        now,
+                        new Location(terms.source()),
+                        receipt.reference(),
+                        receipt.checksum(),
+                        terms.mode(),
+                        terms.modified(),
+                        terms.durable());
+                lines.computeIfAbsent(terms.origin(), absent -> new ArrayList<>()).add(past.toText());
+            }
+        });
+        lines.forEach((origin, own) -> receipts.add(origin.sender(), origin.run(), own));
+    }
+
+    private static void count(Report report, Task task, Outcome outcome) {
+        if (outcome instanceof Outcome.Landed receipt) {
+            long written = receipt.adopted() ? 0 : receipt.checksum().length();
+            report.count(task.key(), Count.INSERTED);
+            report.add(task.key(), Count.BYTES, written);
+            task.tally().addLanded(written);
+            LOG.debug("{}: inserted {}", task.key(), receipt.stored());
+        } else if (outcome instanceof Outcome.Failed failed) {
+            report.count(task.key(), Count.ERRORS);
+            task.tally().addError(failed.fault());
+            LOG.warn("{}: {}: {}", task.key(), failed.reference(), failed.message());
+        } else {
+            report.count(task.key(), Count.SKIPPED);
+        }
+    }
+
+    private Optional<Task> taskOf(InsertRequest request, Insert insert) {
+        return tasks.tryFind(request.sectionOf(insert), insert.document().reference(), true);
+    }
+
+    /** A document that belongs to no task is counted under the first. */
+    private Task countedUnder(InsertRequest request, Insert insert) {
+        return taskOf(request, insert).orElse(tasks.all().get(0));
+    }
+}

@@ -1,0 +1,182 @@
+package org.longshore.receive;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.longshore.config.Settings;
+import org.longshore.keep.Area;
+import org.longshore.keep.Areas;
+import org.longshore.keep.Keeper;
+import org.longshore.keep.StoredHoldings;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Environment;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Location;
+import org.longshore.spi.Store;
+import org.longshore.state.ReceiptLog;
+import org.longshore.state.StagingJournal;
+import org.longshore.state.State;
+import org.longshore.task.Task;
+import org.longshore.task.Tasks;
+import org.longshore.wire.Count;
+import org.longshore.wire.InsertBody;
+import org.longshore.wire.KeptSizes;
+import org.longshore.wire.Outcome;
+import org.longshore.wire.PastReceipt;
+import org.longshore.wire.Transport;
+
+/**
+ * The receiving side of a connector: all that a sender can ask of it, in typed form. The HTTP actions and {@link
+ * InProcessTransport} both call it, so every check is made here. Many threads call it at once.
+ *
+ * <p>A {@code section} names a task. Empty text means all tasks, or whichever holds the reference.
+ */
+public final class Receiver implements AutoCloseable {
+    private final Tasks tasks;
+    private final Temporaries temporaries;
+    private final Areas areas;
+    private final ReceiptLog receipts;
+    private final Writers writers;
+    private final Greeter greeter;
+    private final Inserter inserter;
+    private final Changer changer;
+
+    /** A receiver whose tasks have no engines. */
+    public Receiver(List<Task> tasks, State state) {
+        this(tasks, state, task -> Optional.empty(), tasks.stream().flatMap(task -> task.ownFiles().stream()).distinct().toList());
+    }
+
+    /** @param ownFiles identities of the connector's own files, which a sender on the same machine must not scan */
+    public Receiver(List<Task> all, State state, Function<Task, Optional<Engine>> engines, List<String> ownFiles) {
+        tasks = new Tasks(all);
+        temporaries = new Temporaries(state.connectorId(), new StagingJournal(state.database()));
+        areas = new Areas(state.database());
+        receipts = new ReceiptLog(state.database());
+        Task first = all.get(0);
+        writers = new Writers(first.environment(), Settings.of(first.settings().config()).get(LandSettings.WRITERS));
+        Stamps stamps = new Stamps(state.database());
+        Lander lander = new Lander(temporaries, new Keeper(areas::add), stamps::requireCurrent);
+        greeter = new Greeter(tasks, engines, ownFiles, stamps);
+        inserter = new Inserter(tasks, engines, lander, writers, areas, receipts, state.scratchFolder());
+        changer = new Changer(tasks, lander, writers);
+    }
+
+    /**
+     * Fails at once if the storage is down.
+     *
+     * @param anchor the folder that holds the sender's stamp
+     * @param raiseTo the run that is about to change the target, after which requests of earlier runs are refused
+     */
+    public Transport.Greeting greet(String section, String sender, String anchor, Optional<Long> raiseTo) {
+        return new Transport.Greeting(greeter.handshake(section), greeter.stamp(section, sender, anchor, raiseTo));
+    }
+
+    /** Refuses an Insert that is wrong as a whole, or returns the tasks that it may touch. It changes nothing. */
+    public List<Task> admit(InsertRequest request) {
+        return inserter.admit(request);
+    }
+
+    /** Lands the documents of a request that {@link #admit} has passed, and gives a result for each, in order. */
+    public void insert(InsertRequest request, InsertBody body, Operation operation, Consumer<InsertRequest.Result> results) {
+        inserter.insert(request, body, operation, results);
+    }
+
+    /** Moves files to the trash or to their versions, and gives a result for each, in order. */
+    public void delete(List<Change.Delete> changes, Operation operation, Consumer<Change.Result> results) {
+        changer.delete(changes, operation, results);
+    }
+
+    /** The operation's report counts the files that were wider as {@link Count#NARROWED}. */
+    public void narrow(List<Change.Narrow> changes, Operation operation, Consumer<Change.Result> results) {
+        changer.narrow(changes, operation, results);
+    }
+
+    public void update(List<Change.Update> changes, Operation operation, Consumer<Change.Result> results) {
+        changer.update(changes, operation, results);
+    }
+
+    /**
+     * Starts to make a receipt for what is at the reference now. It blocks while many others are under way.
+     *
+     * @param deep whether to read the file back, even if the store knows its checksum
+     */
+    public CompletableFuture<Outcome> stat(String id, String section, String reference, boolean deep) {
+        return writers.submit(() -> {
+            try {
+                return receiptOf(id, tasks.find(section, reference, false), reference, deep);
+            } catch (Failure failure) {
+                return new Outcome.Failed(id, reference, failure);
+            }
+        });
+    }
+
+    private static Outcome receiptOf(String id, Task task, String reference, boolean deep) {
+        Entry file = task.file(task.confine(reference));
+        Store store = task.store();
+        Checksum checksum = deep ? store.readBack(file.location()) : store.checksum(file);
+        Location stored =
+                store.packer().flatMap(packer -> packer.containerOf(file)).orElseGet(() -> store.storedAt(file.location()));
+        int mode = task.settings().find(LandSettings.FORCED_MODE).isPresent() ? 0 : file.mode();
+        return new Outcome.Landed(id, reference, task.reference(stored), checksum, false, mode);
+    }
+
+    /** Fails if no root holds the folder. */
+    public FileListing list(String section, String folder) {
+        Task task = tasks.find(section, folder, true);
+        return new FileListing(task, task.confine(folder));
+    }
+
+    /** Streams the receipts that the sender was given, from that run on. */
+    public void receipts(String sender, long fromRun, Consumer<PastReceipt> past) {
+        receipts.forEach(sender, fromRun, line -> past.accept(PastReceipt.parse(line)));
+    }
+
+    /** The holdings of the reference's task. Fails if no root holds it. */
+    public StoredHoldings holdings(String section, String reference) {
+        Task task = tasks.find(section, reference, true);
+        task.confine(reference);
+        return new StoredHoldings(task);
+    }
+
+    /** Removes the sender's earlier versions that are older than the retention. */
+    public void expire(String section, String sender, Duration retention) {
+        greeter.writable(section).forEach(task -> areas.expire(task, Area.Kind.VERSIONS, sender, retention));
+    }
+
+    /** @param sender empty to count what all senders and direct requests have left */
+    public KeptSizes kept(String section, String sender) {
+        return greeter.writable(section).stream()
+                .map(task -> new KeptSizes(size(task, Area.Kind.VERSIONS, sender), size(task, Area.Kind.TRASH, sender)))
+                .reduce(KeptSizes.NONE, KeptSizes::plus);
+    }
+
+    private KeptSizes.Size size(Task task, Area.Kind kind, String sender) {
+        Areas.Size size = areas.size(task, kind, sender);
+        return new KeptSizes.Size(size.files(), size.bytes());
+    }
+
+    /** Removes the temporary files that a crash or a failed request has left. Call it every few seconds. */
+    public void sweep() {
+        temporaries.sweep(tasks.all());
+    }
+
+    /** Writes the latest receipts to the state file. Call it every few seconds. */
+    public void flush() {
+        receipts.flush();
+    }
+
+    Environment environment() {
+        return tasks.all().get(0).environment();
+    }
+
+    /** The state and the tasks' stores stay open. */
+    @Override
+    public void close() {
+        writers.close();
+        flush();
+    }
+}

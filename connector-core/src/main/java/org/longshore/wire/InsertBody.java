@@ -1,0 +1,17 @@
+package org.longshore.wire;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import org.apache.commons.io.function.IOSupplier;
+import org.longshore.spi.Checksum;
+
+/** The bytes that travel with an Insert request. They are opened once each, in the order of the documents. */
+@FunctionalInterface
+public interface InsertBody {
+    /** Opens the bytes of a document whose source is a part or inline. They can be read until the next call. */
+    Opened open(Insert insert) throws IOException;
+
+    /** @param promised once the bytes are read, gives the checksum that they must have, if the sender states one */
+    record Opened(InputStream bytes, IOSupplier<Optional<Checksum>> promised) {}
+}
