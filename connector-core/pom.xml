@@ -171,7 +171,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <commandlineArgs>${jazzer} --target_class=org.longshore.wire.InsertXmlFuzzer . "${project.basedir}/src/test/fuzz/insertxml"</commandlineArgs>
+                  <commandlineArgs>${jazzer} --target_class=org.longshore.wire.xml.InsertXmlFuzzer . "${project.basedir}/src/test/fuzz/insertxml"</commandlineArgs>
                   <workingDirectory>${project.build.directory}/fuzz/insertxml</workingDirectory>
                 </configuration>
               </execution>
@@ -182,7 +182,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <commandlineArgs>${jazzer} --target_class=org.longshore.wire.IdentifierFuzzer . "${project.basedir}/src/test/fuzz/identifier"</commandlineArgs>
+                  <commandlineArgs>${jazzer} --target_class=org.longshore.wire.xml.IdentifierFuzzer . "${project.basedir}/src/test/fuzz/identifier"</commandlineArgs>
                   <workingDirectory>${project.build.directory}/fuzz/identifier</workingDirectory>
                 </configuration>
               </execution>

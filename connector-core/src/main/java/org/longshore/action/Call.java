@@ -11,10 +11,10 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.longshore.config.Type;
 import org.longshore.spi.Failure;
-import org.longshore.wire.Batch;
-import org.longshore.wire.Envelope;
+import org.longshore.wire.http.Batch;
+import org.longshore.wire.xml.Envelope;
 import org.longshore.wire.ErrorCode;
-import org.longshore.wire.Parts;
+import org.longshore.wire.http.Parts;
 
 /**
  * A decoded request.

@@ -18,9 +18,8 @@ import org.longshore.spi.Failure;
 import org.longshore.task.Task;
 import org.longshore.task.Tasks;
 import org.longshore.wire.Count;
-import org.longshore.wire.ErrorCode;
-import org.longshore.wire.Identifier;
-import org.longshore.wire.Node;
+import org.longshore.wire.FetchResult;
+import org.longshore.wire.xml.Identifier;
 
 /** Decodes the identifiers of a Delete, Narrow or Update into changes, and lists the receiver's result for each. */
 final class ChangeRequest {
@@ -71,14 +70,10 @@ final class ChangeRequest {
             try {
                 method.call(List.copyOf(changes.values()), job.operation(), result -> results.put(positions.next(), result));
             } finally {
-                results.forEach((i, result) -> job.report().document(toNode(result).text(identifiers.get(i))));
+                results.forEach((i, result) -> job.report().add(new FetchResult.Handled(identifiers.get(i), result.reference(), result.failure())));
             }
         });
     }
 
-    private static Node toNode(Change.Result result) {
-        return result.failure()
-                .map(failure -> new Node("failed").with("message", failure.getMessage()).with("errorcode", ErrorCode.of(failure)))
-                .orElseGet(() -> new Node("success").with("reference", result.reference()));
-    }
+    
 }

@@ -24,8 +24,8 @@ import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.ErrorCode;
 import org.longshore.wire.Handshake;
-import org.longshore.wire.HttpTransport;
-import org.longshore.wire.Node;
+import org.longshore.wire.http.HttpTransport;
+import org.longshore.wire.xml.Node;
 import org.longshore.wire.Transport;
 
 /** Tries, step by step, what the config names. A task's steps end at its first failure. */

@@ -22,8 +22,9 @@ import org.longshore.state.Row;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
-import org.longshore.wire.HttpTransport;
+import org.longshore.wire.FetchResult;
 import org.longshore.wire.Report;
+import org.longshore.wire.http.HttpTransport;
 
 /** Copies documents to a folder on the connector's host or, with no destination, sends them to the ingest target. */
 record CollectAction(Setup setup, State state, Jobs jobs) implements FetchAction {
@@ -125,7 +126,7 @@ record CollectAction(Setup setup, State state, Jobs jobs) implements FetchAction
         Task task = named.task();
         if (sent.of(task.key(), Count.UNAVAILABLE) > 0) {
             throw Failure.unavailable(
-                    "the ingest target is unavailable: " + sent.toNode().textOf("note"));
+                    "the ingest target is unavailable: " + sent.result().notes().stream().map(FetchResult.Note::text).findFirst().orElse(""));
         }
         Optional<Row> row = new Ledger(state.database()).find(task.key(), named.location());
         boolean consumed = row.isEmpty()

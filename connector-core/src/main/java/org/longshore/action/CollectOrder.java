@@ -3,9 +3,9 @@ package org.longshore.action;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.longshore.spi.Field;
-import org.longshore.wire.IdentifiersXml;
-import org.longshore.wire.Node;
-import org.longshore.wire.XmlReader;
+import org.longshore.wire.xml.IdentifiersXml;
+import org.longshore.wire.xml.Node;
+import org.longshore.wire.xml.XmlReader;
 
 /**
  * One document of a Collect.

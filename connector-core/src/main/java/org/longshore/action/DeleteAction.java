@@ -3,7 +3,7 @@ package org.longshore.action;
 import org.longshore.receive.Change;
 import org.longshore.receive.Receiver;
 import org.longshore.spi.Checksum;
-import org.longshore.wire.Identifier;
+import org.longshore.wire.xml.Identifier;
 import org.longshore.wire.Origin;
 
 /** Moves files to the trash. */

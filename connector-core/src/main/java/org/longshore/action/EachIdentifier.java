@@ -5,9 +5,8 @@ import java.util.Optional;
 import org.longshore.spi.Failure;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
-import org.longshore.wire.ErrorCode;
-import org.longshore.wire.Identifier;
-import org.longshore.wire.Node;
+import org.longshore.wire.FetchResult;
+import org.longshore.wire.xml.Identifier;
 
 /**
  * Work that treats each identifier on its own, and lists it as a success or a failure.
@@ -34,22 +33,22 @@ record EachIdentifier(Setup setup, Call call, boolean toWrite, Count done) {
             job.report().expect(identifiers.size());
             for (int i = 0; i < identifiers.size(); i++) {
                 job.control().checkpoint();
-                job.report().document(treat(identifiers.get(i), i, treatment, job).text(identifiers.get(i)));
+                job.report().add(treat(identifiers.get(i), i, treatment, job));
             }
         });
     }
 
-    private Node treat(String identifier, int index, Treatment treatment, Job job) {
+    private FetchResult.Handled treat(String identifier, int index, Treatment treatment, Job job) {
         try {
             Named named = Named.resolve(setup, call, identifier, toWrite);
             treatment.apply(named, index, job);
             job.report().count(named.task().key(), done);
-            return new Node("success").with("reference", named.task().reference(named.location()));
+            return new FetchResult.Handled(identifier, named.task().reference(named.location()), Optional.empty());
         } catch (Failure failure) {
             Task task = taskOf(identifier).orElse(setup.tasks().get(0));
             job.report().count(task.key(), Count.ERRORS);
             task.tally().addError(failure.fault());
-            return new Node("failed").with("message", failure.getMessage()).with("errorcode", ErrorCode.of(failure));
+            return new FetchResult.Handled(identifier, "", Optional.of(failure));
         }
     }
 

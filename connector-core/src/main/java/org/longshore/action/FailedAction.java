@@ -4,7 +4,7 @@ import org.longshore.state.Ledger;
 import org.longshore.state.Row;
 import org.longshore.state.State;
 import org.longshore.task.Task;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** Lists the files whose last attempt failed, a page at a time. */
 record FailedAction(Setup setup, State state) implements Action {

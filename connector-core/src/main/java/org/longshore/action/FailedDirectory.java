@@ -17,9 +17,9 @@ import org.longshore.config.Setting;
 import org.longshore.config.Type;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
-import org.longshore.wire.Node;
-import org.longshore.wire.Payload;
-import org.longshore.wire.XmlWriter;
+import org.longshore.wire.xml.Node;
+import org.longshore.wire.xml.Payload;
+import org.longshore.wire.xml.XmlWriter;
 
 /** Keeps the InsertXML of a queued request that failed, since the caller may have no other copy. */
 final class FailedDirectory {

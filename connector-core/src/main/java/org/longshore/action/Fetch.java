@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.longshore.wire.ErrorCode;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** Finds and runs fetch actions, for a caller who waits and for the queue alike. */
 final class Fetch {

@@ -1,6 +1,6 @@
 package org.longshore.action;
 
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** {@code action=Fetch}: queues a fetch action, or runs it for a caller who waits. */
 record FetchEntry(Fetch fetch, ActionQueue queue) implements Action {

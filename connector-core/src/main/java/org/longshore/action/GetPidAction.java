@@ -1,6 +1,6 @@
 package org.longshore.action;
 
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** The health probe. */
 record GetPidAction() implements Action {

@@ -1,7 +1,7 @@
 package org.longshore.action;
 
 import java.util.Locale;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** Says what this connector offers. */
 record GetStatusAction(Setup setup, Fetch fetch) implements Action {

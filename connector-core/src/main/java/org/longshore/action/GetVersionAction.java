@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.time.Instant;
 import org.longshore.config.Times;
-import org.longshore.wire.Envelope;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Envelope;
+import org.longshore.wire.xml.Node;
 
 /** Says what this program is. */
 public record GetVersionAction(Setup setup, String connectorId, Instant started) implements Action {

@@ -3,6 +3,7 @@ package org.longshore.action;
 import org.longshore.config.Type;
 import org.longshore.receive.Receiver;
 import org.longshore.wire.Transport;
+import org.longshore.wire.xml.HandshakeXml;
 
 /** Tells a sender where it may put files. It fails at once if the storage is down. */
 record HandshakeAction(Receiver receiver) implements Action {
@@ -31,6 +32,6 @@ record HandshakeAction(Receiver receiver) implements Action {
     public Reply run(Call call) {
         Transport.Greeting greeting = receiver.greet(
                 call.text(Parameter.CONFIG_SECTION), call.text(Parameter.SENDER), call.exactlyOrEmpty(ANCHOR), call.find(RUN));
-        return new Reply.Data(greeting.handshake().toNode().add(greeting.stamp().toNode()));
+        return new Reply.Data(HandshakeXml.write(greeting));
     }
 }

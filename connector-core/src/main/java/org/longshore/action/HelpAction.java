@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.longshore.config.Setting;
 import org.longshore.config.Type;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** Lists the actions and the settings, from their declarations. */
 record HelpAction(Setup setup, Fetch fetch, Supplier<List<Spec>> others) implements Action {

@@ -16,8 +16,9 @@ import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
-import org.longshore.wire.Identifier;
-import org.longshore.wire.Node;
+import org.longshore.wire.FetchResult;
+import org.longshore.wire.Finding;
+import org.longshore.wire.xml.Identifier;
 
 /** Walks a task for an Identifiers request, and gives one flat group of siblings for each parent. */
 final class IdentifierListing {
@@ -44,7 +45,7 @@ final class IdentifierListing {
     private final Job job;
     private final Filter filter;
     private final Scanner scanner;
-    private final Map<String, Node> groups = new LinkedHashMap<>();
+    private final Map<String, List<FetchResult.Child>> groups = new LinkedHashMap<>();
     private final Set<Location> listed = new HashSet<>();
     private final List<String> files = new ArrayList<>();
 
@@ -63,7 +64,7 @@ final class IdentifierListing {
         List<String> items = call.all(Parameter.IDENTIFIERS);
         items.forEach(this::withAncestors);
         (parents.isEmpty() && items.isEmpty() ? List.of(ROOT) : parents).forEach(this::below);
-        groups.values().forEach(job.report()::extra);
+        groups.forEach((parent, entries) -> job.report().add(new FetchResult.Children(parent, entries)));
         return files;
     }
 
@@ -148,26 +149,23 @@ final class IdentifierListing {
         Identifier identifier = Identifier.of(task, entry);
         String attributes = (entry.isFolder() ? "container" : "document")
                 + (filter.excludes(entry).isPresent() ? ",excluded" : "");
-        Node node = Node.leaf("identifier", identifier.encode())
-                .with("attributes", call.get(ATTRIBUTES) ? attributes : null)
-                .with(
-                        "name",
-                        !call.get(NAMES)
-                                ? null
-                                : parent.equals(ROOT)
-                                        ? identifier.reference()
-                                        : entry.location().name())
-                .with("type", call.get(SHOW_TYPES) ? identifier.type() : null);
+        String name = parent.equals(ROOT) ? identifier.reference() : entry.location().name();
+        FetchResult.Child child = new FetchResult.Child(
+                identifier.encode(),
+                call.get(ATTRIBUTES) ? attributes : null,
+                call.get(NAMES) ? name : null,
+                call.get(SHOW_TYPES) ? identifier.type() : null,
+                entry.isFile() ? entry.size() : null,
+                entry.isFile() ? entry.modified() : null);
         if (entry.isFile()) {
-            node.with("size", entry.size()).with("modified", entry.modified().getEpochSecond());
-            files.add(node.text());
+            files.add(child.identifier());
         }
-        group(parent).add(node);
+        group(parent).add(child);
         job.report().count(task.key(), Count.SEEN);
     }
 
-    private Node group(String parent) {
-        return groups.computeIfAbsent(parent, absent -> new Node("identifiers").with("parent_identifier", parent));
+    private List<FetchResult.Child> group(String parent) {
+        return groups.computeIfAbsent(parent, absent -> new ArrayList<>());
     }
 
     private void requireRoom(int more) {
@@ -180,8 +178,6 @@ final class IdentifierListing {
     private void unreadable(Location location, Failure failure) {
         job.report().count(task.key(), Count.ERRORS);
         job.report()
-                .sample(new Node("failed")
-                        .with("reference", task.reference(location))
-                        .with("message", failure.getMessage()));
+                .add(new Finding.Failed(task.reference(location), failure.getMessage()));
     }
 }

@@ -11,14 +11,15 @@ import org.longshore.receive.InsertRequest;
 import org.longshore.receive.Receiver;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
-import org.longshore.wire.Batch;
-import org.longshore.wire.HttpInsertBody;
-import org.longshore.wire.Identifier;
-import org.longshore.wire.InlineContent;
+import org.longshore.wire.FetchResult;
 import org.longshore.wire.Insert;
-import org.longshore.wire.InsertXml;
-import org.longshore.wire.Payload;
 import org.longshore.wire.Report;
+import org.longshore.wire.http.Batch;
+import org.longshore.wire.http.HttpInsertBody;
+import org.longshore.wire.xml.Identifier;
+import org.longshore.wire.xml.InlineContent;
+import org.longshore.wire.xml.InsertXml;
+import org.longshore.wire.xml.Payload;
 
 /** Writes the documents of an InsertXML, each with a result of its own. */
 record InsertAction(Setup setup, Receiver receiver) implements FetchAction {
@@ -65,7 +66,7 @@ record InsertAction(Setup setup, Receiver receiver) implements FetchAction {
         String identifier = result.insert().isDirect()
                 ? new Identifier("File", result.task().key(), result.reference(), Map.of()).encode()
                 : "";
-        report.document(result.outcome().toNode().text(identifier));
+        report.add(new FetchResult.Receipt(result.outcome(), identifier));
     }
 
     private static void requireIntact(Payload xml, String promised) {

@@ -1,15 +1,15 @@
 package org.longshore.action;
 
 import java.time.Instant;
-import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.longshore.receive.Operation;
 import org.longshore.spi.Control;
 import org.longshore.wire.Count;
-import org.longshore.wire.Node;
 import org.longshore.wire.Report;
+import org.longshore.wire.xml.Node;
+import org.longshore.wire.xml.ResultXml;
 
 /** One run of a fetch action. */
 final class Job {
@@ -77,7 +77,7 @@ final class Job {
     }
 
     Node result() {
-        return report.toNode().add("fetchaction", action.toUpperCase(Locale.ROOT));
+        return ResultXml.write(report.result(), action);
     }
 
     /** Commits the result so far. From here on, a restart does not run the action again. */

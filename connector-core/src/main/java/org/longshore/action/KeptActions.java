@@ -15,9 +15,9 @@ import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Holding;
 import org.longshore.wire.Holdings;
-import org.longshore.wire.HttpTransport;
+import org.longshore.wire.http.HttpTransport;
 import org.longshore.wire.KeptSizes;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 import org.longshore.wire.Transport;
 
 /** The actions by which a sender reaches what its target has kept. */

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import org.apache.commons.io.function.IOConsumer;
 import org.longshore.spi.Failure;
 import org.longshore.task.Threads;
-import org.longshore.wire.Listing;
+import org.longshore.wire.http.Listing;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

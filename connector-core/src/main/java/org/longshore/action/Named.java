@@ -2,7 +2,7 @@ package org.longshore.action;
 
 import org.longshore.spi.Location;
 import org.longshore.task.Task;
-import org.longshore.wire.Identifier;
+import org.longshore.wire.xml.Identifier;
 
 /** A document that a request names by identifier, confined to its task. */
 record Named(Identifier identifier, Task task, Location location) {

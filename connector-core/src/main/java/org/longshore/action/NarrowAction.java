@@ -5,7 +5,7 @@ import org.longshore.receive.Change;
 import org.longshore.receive.Receiver;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
-import org.longshore.wire.Identifier;
+import org.longshore.wire.xml.Identifier;
 
 /** Takes permissions away from files whose sources have lost them. */
 record NarrowAction(Setup setup, Receiver receiver) implements FetchAction {

@@ -7,7 +7,7 @@ import org.longshore.state.Outstanding;
 import org.longshore.state.Row;
 import org.longshore.state.State;
 import org.longshore.task.Task;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** Lists what a task's runs have had to leave undone, a page at a time. */
 record OutstandingAction(Setup setup, State state) implements Action {

@@ -13,9 +13,10 @@ import org.longshore.state.Outstanding;
 import org.longshore.state.Runs;
 import org.longshore.state.State;
 import org.longshore.task.Task;
-import org.longshore.wire.Node;
 import org.longshore.wire.TransportSettings;
-import org.longshore.wire.XmlReader;
+import org.longshore.wire.xml.Node;
+import org.longshore.wire.xml.ResultXml;
+import org.longshore.wire.xml.XmlReader;
 
 /** Says how each task stands, what has run lately, and how fast. Times are in seconds since 1970. */
 record OverviewAction(
@@ -78,8 +79,7 @@ record OverviewAction(
                                 .sum());
         Stream.of(Outstanding.Kind.values()).forEach(kind -> node.with(kind.label(), standing.count(kind)));
         task.namespace().roots().forEach(root -> node.add("root", task.reference(root)));
-        job.ifPresent(running -> node.add(running.report()
-                .progress()
+        job.ifPresent(running -> node.add(ResultXml.write(running.report().progress())
                 .with("action", running.action())
                 .with("token", running.token())
                 .with("started", running.started().getEpochSecond())));

@@ -6,7 +6,7 @@ import org.longshore.send.Filter;
 import org.longshore.send.Mapping;
 import org.longshore.spi.Entry;
 import org.longshore.task.Task;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** Shows what a task's IngestActions make of a file. It sends nothing, and needs no target. */
 public record PreviewAction(Setup setup) implements Action {

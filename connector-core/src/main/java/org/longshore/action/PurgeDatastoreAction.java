@@ -4,7 +4,7 @@ import org.longshore.state.Ledger;
 import org.longshore.state.Outstanding;
 import org.longshore.state.State;
 import org.longshore.task.Task;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** Forgets a task's ledger, once any run of it has ended. */
 record PurgeDatastoreAction(Setup setup, State state, Jobs jobs) implements Action {

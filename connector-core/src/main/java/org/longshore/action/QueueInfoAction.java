@@ -7,7 +7,7 @@ import java.util.Set;
 import org.longshore.config.Type;
 import org.longshore.spi.Failure;
 import org.longshore.wire.ErrorCode;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** Reports on queued actions, and steers them. */
 record QueueInfoAction(ActionQueue queue, Jobs jobs) implements Action {

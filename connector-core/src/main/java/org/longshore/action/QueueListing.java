@@ -20,8 +20,10 @@ import org.jspecify.annotations.Nullable;
 import org.longshore.config.Type;
 import org.longshore.spi.Failure;
 import org.longshore.state.QueueTable;
-import org.longshore.wire.Node;
-import org.longshore.wire.XmlReader;
+import org.longshore.wire.Progress;
+import org.longshore.wire.xml.Node;
+import org.longshore.wire.xml.ResultXml;
+import org.longshore.wire.xml.XmlReader;
 
 /** What QueueInfo shows of the queue. It never shows a request's parameters or content. */
 record QueueListing(QueueTable table, Jobs jobs) {
@@ -134,16 +136,16 @@ record QueueListing(QueueTable table, Jobs jobs) {
                     .add("status", item.status().label())
                     .add(progress);
         }
-        Node stage = job.report().progress();
-        long done = Long.parseLong(stage.attribute("progress"));
-        long all = Long.parseLong(stage.attribute("maximum"));
+        Progress stage = job.report().progress();
+        long done = stage.done();
+        long all = stage.total();
         long seconds = Duration.between(job.started(), Instant.now()).toSeconds();
         long percent = all == 0 ? 0 : 100 * done / all;
         progress.add("building_mode", all == 0)
                 .add("percent", percent)
                 .add("time_processing", seconds)
                 .add("estimated_time_remaining", done == 0 ? null : seconds * (all - done) / done)
-                .add(stage.with("weight", 1).with("percent", percent));
+                .add(ResultXml.write(stage).with("weight", 1).with("percent", percent));
         return new Node("action")
                 .add("token", token)
                 .add("status", job.control().isPaused() ? "Paused" : "Processing")

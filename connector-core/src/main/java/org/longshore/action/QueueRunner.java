@@ -15,9 +15,9 @@ import org.longshore.spi.Failure;
 import org.longshore.state.QueueTable;
 import org.longshore.task.Threads;
 import org.longshore.wire.Count;
-import org.longshore.wire.Node;
-import org.longshore.wire.XmlReader;
-import org.longshore.wire.XmlWriter;
+import org.longshore.wire.xml.Node;
+import org.longshore.wire.xml.XmlReader;
+import org.longshore.wire.xml.XmlWriter;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -3,7 +3,7 @@ package org.longshore.action;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.Map;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** What an action answers. */
 public sealed interface Reply {

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.longshore.config.Type;
-import org.longshore.wire.Envelope;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Envelope;
+import org.longshore.wire.xml.Node;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

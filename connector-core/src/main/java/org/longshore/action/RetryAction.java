@@ -12,7 +12,7 @@ import org.longshore.state.Row;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
-import org.longshore.wire.HttpTransport;
+import org.longshore.wire.http.HttpTransport;
 
 /** Gives failed and parked files a fresh set of attempts, and makes the first of them. */
 record RetryAction(Setup setup, State state, Jobs jobs) implements FetchAction {

@@ -10,7 +10,7 @@ import org.longshore.config.ConfigException;
 import org.longshore.spi.Failure;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
-import org.longshore.wire.XmlReader;
+import org.longshore.wire.xml.XmlReader;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -11,7 +11,7 @@ import org.longshore.receive.Receiver;
 import org.longshore.send.Synchronizer;
 import org.longshore.state.State;
 import org.longshore.task.Threads;
-import org.longshore.wire.HttpTransport;
+import org.longshore.wire.http.HttpTransport;
 
 /** A connector at work: its state, and everything that actions share. */
 public final class Service implements AutoCloseable {

@@ -1,7 +1,7 @@
 package org.longshore.action;
 
 import java.util.function.BooleanSupplier;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** The two actions of the service port. */
 final class ServiceActions {

@@ -29,7 +29,7 @@ import org.longshore.spi.Store;
 import org.longshore.task.Task;
 import org.longshore.task.Tasks;
 import org.longshore.task.Throttle;
-import org.longshore.wire.Tls;
+import org.longshore.wire.http.Tls;
 import org.longshore.wire.TransportSettings;
 
 /**

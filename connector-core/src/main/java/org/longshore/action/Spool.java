@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
 import org.longshore.state.State;
-import org.longshore.wire.Payload;
+import org.longshore.wire.xml.Payload;
 
 /** Holds InsertXML while it is received and queued: in memory if small, otherwise in the state folder, within a limit. */
 public final class Spool {

@@ -5,8 +5,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.longshore.receive.Receiver;
 import org.longshore.spi.Failure;
-import org.longshore.wire.Identifier;
+import org.longshore.wire.FetchResult;
 import org.longshore.wire.Outcome;
+import org.longshore.wire.xml.Identifier;
 
 /** Gives a receipt for what is at each reference now. */
 record StatAction(Setup setup, Receiver receiver) implements FetchAction {
@@ -34,7 +35,7 @@ record StatAction(Setup setup, Receiver receiver) implements FetchAction {
                 job -> IntStream.range(0, identifiers.size())
                         .mapToObj(i -> stat(call, Integer.toString(i), identifiers.get(i), deep))
                         .toList()
-                        .forEach(outcome -> job.report().document(outcome.join().toNode())));
+                        .forEach(outcome -> job.report().add(new FetchResult.Receipt(outcome.join(), ""))));
     }
 
     private CompletableFuture<Outcome> stat(Call call, String id, String text, boolean deep) {

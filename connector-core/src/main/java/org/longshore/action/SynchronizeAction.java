@@ -11,7 +11,7 @@ import org.longshore.spi.Field;
 import org.longshore.spi.Location;
 import org.longshore.state.State;
 import org.longshore.task.Task;
-import org.longshore.wire.HttpTransport;
+import org.longshore.wire.http.HttpTransport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

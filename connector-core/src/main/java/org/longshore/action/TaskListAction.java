@@ -5,7 +5,7 @@ import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOCase;
 import org.longshore.config.Type;
 import org.longshore.task.Task;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** Lists each task with the fetch actions that have run on it since the connector started. */
 record TaskListAction(Setup setup, Usage usage) implements Action {

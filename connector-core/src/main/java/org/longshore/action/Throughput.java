@@ -7,7 +7,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import org.longshore.task.Task;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** The rates of the last ten minutes, over all tasks. */
 final class Throughput {

@@ -3,7 +3,7 @@ package org.longshore.action;
 import java.util.List;
 import org.longshore.receive.Change;
 import org.longshore.receive.Receiver;
-import org.longshore.wire.IdentifiersXml;
+import org.longshore.wire.xml.IdentifiersXml;
 
 /** Changes the times and fields of files, but not their content. */
 record UpdateAction(Setup setup, Receiver receiver) implements FetchAction {

@@ -8,8 +8,9 @@ import org.longshore.send.Verifier;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
-import org.longshore.wire.HttpTransport;
+import org.longshore.wire.Finding;
 import org.longshore.wire.Report;
+import org.longshore.wire.http.HttpTransport;
 
 /** Proves that what should be at the target is there, and can send again what is not. */
 record VerifyAction(Setup setup, State state, Jobs jobs) implements FetchAction {
@@ -57,7 +58,7 @@ record VerifyAction(Setup setup, State state, Jobs jobs) implements FetchAction 
         Report after = new Report(Set.of());
         Verifier.verify(task, state.database(), HttpTransport::new, new Verifier.Options(false, false, false), after, job.control());
         for (Report step : List.of(sent, after)) {
-            step.toNode().all("tasks", "failed").forEach(job.report()::sample);
+            step.result().findings(Finding.Failed.class).forEach(job.report()::add);
             job.report().add(task.key(), Count.ERRORS, step.total(Count.ERRORS));
             job.report().add(task.key(), Count.UNAVAILABLE, step.total(Count.UNAVAILABLE));
         }

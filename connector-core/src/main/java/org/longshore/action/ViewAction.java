@@ -23,8 +23,8 @@ import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
 import org.longshore.task.Task;
-import org.longshore.wire.Envelope;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Envelope;
+import org.longshore.wire.xml.Node;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -8,7 +8,7 @@ import org.longshore.spi.Entry;
 import org.longshore.spi.Location;
 import org.longshore.state.State;
 import org.longshore.task.Task;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** Says where a file is, or why it is not there. */
 record WhyAction(Setup setup, State state) implements Action {

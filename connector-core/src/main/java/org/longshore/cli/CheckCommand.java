@@ -9,7 +9,7 @@ import org.longshore.action.Reply;
 import org.longshore.action.Setup;
 import org.longshore.server.ActionServer;
 import org.longshore.wire.ErrorCode;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 import picocli.CommandLine.Command;
 
 @Command(

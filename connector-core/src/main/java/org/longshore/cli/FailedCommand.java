@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import org.longshore.action.Setup;
 import org.longshore.task.Task;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 import picocli.CommandLine.Command;
 
 @Command(

@@ -5,7 +5,7 @@ import org.longshore.action.Setup;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.task.Task;
-import org.longshore.wire.Identifier;
+import org.longshore.wire.xml.Identifier;
 import picocli.CommandLine.Option;
 
 /** A command that names a file or folder of one task by its reference. */

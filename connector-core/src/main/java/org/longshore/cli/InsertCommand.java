@@ -21,12 +21,13 @@ import org.longshore.spi.Field;
 import org.longshore.spi.FolderModes;
 import org.longshore.spi.LocalFiles;
 import org.longshore.task.Task;
-import org.longshore.wire.Batch;
 import org.longshore.wire.Insert;
-import org.longshore.wire.Node;
 import org.longshore.wire.Origin;
 import org.longshore.wire.Outcome;
-import org.longshore.wire.XmlWriter;
+import org.longshore.wire.http.Batch;
+import org.longshore.wire.xml.Node;
+import org.longshore.wire.xml.ResultXml;
+import org.longshore.wire.xml.XmlWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -131,7 +132,7 @@ final class InsertCommand extends FileCommand {
         } catch (IOException e) {
             throw Failure.of("read " + file, e);
         }
-        return report(Outcome.allIn(result).get(0));
+        return report(ResultXml.read(result).outcomes().get(0));
     }
 
     /** As with a sync, the copy has the file's time, and a mode that is no wider. */

@@ -18,10 +18,10 @@ import org.longshore.action.Service;
 import org.longshore.action.Spool;
 import org.longshore.spi.Failure;
 import org.longshore.task.Threads;
-import org.longshore.wire.ActionClient;
-import org.longshore.wire.Batch;
-import org.longshore.wire.Node;
-import org.longshore.wire.Parts;
+import org.longshore.wire.http.ActionClient;
+import org.longshore.wire.http.Batch;
+import org.longshore.wire.xml.Node;
+import org.longshore.wire.http.Parts;
 
 /** How a session's requests reach the connector. */
 sealed interface Line {

@@ -9,7 +9,7 @@ import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

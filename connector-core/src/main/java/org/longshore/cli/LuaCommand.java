@@ -8,7 +8,7 @@ import org.longshore.action.PreviewAction;
 import org.longshore.action.Reply;
 import org.longshore.action.Setup;
 import org.longshore.spi.Failure;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

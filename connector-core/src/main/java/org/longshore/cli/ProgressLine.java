@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import org.longshore.config.Times;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 
 /** A bar that redraws itself on a terminal. Elsewhere, a plain line when the run starts to wait and twice a minute. */
 final class ProgressLine implements AutoCloseable {

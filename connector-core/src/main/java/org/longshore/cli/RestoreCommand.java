@@ -15,7 +15,7 @@ import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
 import org.longshore.state.State;
 import org.longshore.task.Task;
-import org.longshore.wire.HttpTransport;
+import org.longshore.wire.http.HttpTransport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.longshore.wire.Count;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 import org.longshore.wire.Report;
 
 /** The answer of a fetch action, as the command line reads it. */

@@ -21,9 +21,9 @@ import org.longshore.server.LocalDoor;
 import org.longshore.spi.Failure;
 import org.longshore.state.State;
 import org.longshore.task.Threads;
-import org.longshore.wire.ActionClient;
-import org.longshore.wire.Endpoint;
-import org.longshore.wire.Node;
+import org.longshore.wire.http.ActionClient;
+import org.longshore.wire.http.Endpoint;
+import org.longshore.wire.xml.Node;
 
 /** Calls a connector's actions: in this process, or over HTTP if that connector is already serving. */
 final class Session implements AutoCloseable {

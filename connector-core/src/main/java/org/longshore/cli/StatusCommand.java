@@ -10,7 +10,7 @@ import org.longshore.action.ServiceSettings;
 import org.longshore.action.Setup;
 import org.longshore.config.Times;
 import org.longshore.wire.Count;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

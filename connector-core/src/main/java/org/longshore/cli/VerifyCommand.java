@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.longshore.wire.Count;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

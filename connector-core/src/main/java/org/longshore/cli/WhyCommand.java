@@ -3,7 +3,7 @@ package org.longshore.cli;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.longshore.action.Setup;
-import org.longshore.wire.Node;
+import org.longshore.wire.xml.Node;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

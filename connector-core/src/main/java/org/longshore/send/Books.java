@@ -21,7 +21,7 @@ import org.longshore.state.Row;
 import org.longshore.task.Tally;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
-import org.longshore.wire.Node;
+import org.longshore.wire.Finding;
 import org.longshore.wire.Outcome;
 import org.longshore.wire.Report;
 import org.slf4j.Logger;
@@ -190,7 +190,7 @@ final class Books {
 
     private void reportError(String reference, String message) {
         report.count(task.key(), Count.ERRORS);
-        report.sample(new Node("failed").with("reference", reference).with("message", message));
+        report.add(new Finding.Failed(reference, message));
         LOG.warn("{}: {}: {}", task.key(), reference, message);
     }
 
@@ -213,8 +213,7 @@ final class Books {
         }
         looseEnds.add(source, Outstanding.Kind.WAITING, false, why);
         report.count(task.key(), Count.DEFERRED);
-        report.sample(
-                new Node("deferred").with("reference", task.reference(source)).with("message", why));
+        report.add(new Finding.Deferred(task.reference(source), why));
     }
 
     /** A file that landed before keeps its claim, and its copy stays. */
@@ -281,7 +280,7 @@ final class Books {
 
     void held(Location source, String why) {
         looseEnds.add(source, Outstanding.Kind.HELD, true, why);
-        report.sample(new Node("held").with("reference", task.reference(source)));
+        report.add(new Finding.Held(task.reference(source)));
     }
 
     void deleted(Row row, Row.Claim claim) {
@@ -310,10 +309,7 @@ final class Books {
     /** Lists a change of a dry run, or logs a real one. */
     void planned(Count what, String source, String reference) {
         if (dryRun) {
-            report.sample(new Node("planned")
-                    .with("change", what.label())
-                    .with("source", source)
-                    .with("reference", reference));
+            report.add(new Finding.Planned(what, source, reference));
         } else {
             LOG.debug("{}: {} {} from {}", task.key(), what.label(), reference, source);
         }

@@ -28,8 +28,8 @@ import org.longshore.task.Task;
 import org.longshore.wire.Handshake;
 import org.longshore.wire.Holding;
 import org.longshore.wire.Holdings;
-import org.longshore.wire.HttpTransport;
-import org.longshore.wire.Node;
+import org.longshore.wire.http.HttpTransport;
+import org.longshore.wire.xml.Node;
 import org.longshore.wire.Transport;
 
 /** Says, in a few plain lines, where a source file is or why it is not there. It asks the target only for earlier versions. */

@@ -6,7 +6,7 @@ import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
-import org.longshore.wire.Node;
+import org.longshore.wire.Finding;
 import org.longshore.wire.Report;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,10 +21,7 @@ record Findings(Task task, Report report) {
 
     void differs(Count how, String reference, @Nullable Location source, String why) {
         count(how);
-        report.sample(new Node(how.label())
-                .with("reference", reference)
-                .with("source", source == null ? null : task.reference(source))
-                .with("message", why));
+        report.add(new Finding.Difference(how, reference, source == null ? null : task.reference(source), why));
         LOG.warn("{}: {} {}: {}", task.key(), how.label(), reference, why);
     }
 
@@ -33,7 +30,7 @@ record Findings(Task task, Report report) {
         if (failure.fault() == Fault.UNAVAILABLE) {
             count(Count.UNAVAILABLE);
         }
-        report.sample(new Node("failed").with("reference", reference).with("message", failure.getMessage()));
+        report.add(new Finding.Failed(reference, failure.getMessage()));
     }
 
     void note(String text) {

@@ -12,7 +12,7 @@ import org.longshore.spi.Entry;
 import org.longshore.spi.Field;
 import org.longshore.spi.Location;
 import org.longshore.task.Task;
-import org.longshore.wire.Identifier;
+import org.longshore.wire.xml.Identifier;
 
 /** Turns a source file into the document that is sent: the task's IngestActions, then the target's naming rules. */
 public final class Mapping {

@@ -17,8 +17,7 @@ import org.longshore.state.Ledger;
 import org.longshore.state.Row;
 import org.longshore.wire.Outcome;
 import org.longshore.wire.QueueEntry;
-import org.longshore.wire.XmlReader;
-import org.longshore.wire.XmlWriter;
+import org.longshore.wire.xml.StoredXml;
 
 /**
  * Sends batches by path to a target that queues them for an engine, and polls for the result. No byte passes through
@@ -48,7 +47,7 @@ final class QueuedBatches implements AutoCloseable {
         tokens.forEach(token -> collect(
                 token,
                 (row, receipt) ->
-                        leftOver.add(row.source(), row.seen().version() + "\n" + XmlWriter.write(receipt.toNode()))));
+                        leftOver.add(row.source(), row.seen().version() + "\n" + StoredXml.write(receipt))));
     }
 
     /** One outcome for each parcel. One batch is in flight at a time. */
@@ -95,7 +94,7 @@ final class QueuedBatches implements AutoCloseable {
     private Optional<Outcome> takeLeftOver(Parcel parcel) {
         String[] note = leftOver.noteOf(parcel.entry().location()).orElse("").split("\n", 2);
         if (note.length == 2
-                && Outcome.from(XmlReader.read(note[1], "a receipt")) instanceof Outcome.Landed receipt
+                && StoredXml.readOutcome(note[1]) instanceof Outcome.Landed receipt
                 && receipt.reference().equals(parcel.document().reference())) {
             parcel.hasLandedAs(receipt.checksum());
             if (note[0].equals(parcel.entry().version()) && !run.consumesSources()) {

@@ -18,9 +18,9 @@ import org.longshore.task.Task;
 import org.longshore.wire.Count;
 import org.longshore.wire.Handshake;
 import org.longshore.wire.Report;
+import org.longshore.wire.RunSummary;
 import org.longshore.wire.Transport;
-import org.longshore.wire.XmlReader;
-import org.longshore.wire.XmlWriter;
+import org.longshore.wire.xml.StoredXml;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -67,14 +67,14 @@ public final class Synchronizer {
     static Optional<Handshake> lastHandshake(Task task, Database database) {
         return new Facts(database)
                 .get("target " + task.key())
-                .map(xml -> Handshake.from(XmlReader.read(xml, "the stored handshake")));
+                .map(StoredXml::readHandshake);
     }
 
     private void run(Task task, SyncOptions options, Database database, Report report, Control control) {
         Runs runs = new Runs(database);
         long id = runs.start(task.key());
         Books books = new Books(task, database, report, id, options.dryRun());
-        String ending = "failed";
+        RunSummary.Ending ending = RunSummary.Ending.FAILED;
         try (RemoteTarget remote = new RemoteTarget(transports.open(task))) {
             Mapping mapping = new Mapping(task, options.fields());
             Target target = options.dryRun() ? new Rehearsal(remote) : remote;
@@ -106,9 +106,9 @@ public final class Synchronizer {
                     runs.succeeded(task.key());
                 }
             });
-            ending = "finished";
+            ending = RunSummary.Ending.FINISHED;
         } catch (Control.Stopped stopped) {
-            ending = "stopped";
+            ending = RunSummary.Ending.STOPPED;
             throw stopped;
         } catch (Failure failure) {
             books.taskError(failure);
@@ -122,7 +122,7 @@ public final class Synchronizer {
             throw e;
         } finally {
             books.flush();
-            runs.finish(id, XmlWriter.write(report.countsOf(task.key()).with("ending", ending)));
+            runs.finish(id, StoredXml.write(new RunSummary(report.countsOf(task.key()), ending)));
         }
     }
 
@@ -161,7 +161,7 @@ public final class Synchronizer {
         Facts facts = new Facts(run.database());
         String task = run.key();
         run.books().transaction(() -> {
-            facts.change("target " + task, XmlWriter.write(run.handshake().toNode()));
+            facts.change("target " + task, StoredXml.write(run.handshake()));
             if (facts.change("mapping " + task, mapping.digest())) {
                 run.ledger().retry(task, Location.TOP);
             }

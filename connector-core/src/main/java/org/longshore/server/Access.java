@@ -19,8 +19,8 @@ import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Type;
 import org.longshore.spi.Failure;
-import org.longshore.wire.BearerToken;
-import org.longshore.wire.Tls;
+import org.longshore.wire.http.BearerToken;
+import org.longshore.wire.http.Tls;
 
 /** Who may call what. By default, the connector's own OS user and root have every role on loopback, and nobody else has any. */
 final class Access {

@@ -30,7 +30,7 @@ import org.longshore.action.ServiceSettings;
 import org.longshore.action.Spec;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
-import org.longshore.wire.Envelope;
+import org.longshore.wire.xml.Envelope;
 import org.longshore.wire.ErrorCode;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

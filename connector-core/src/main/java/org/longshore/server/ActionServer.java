@@ -20,7 +20,7 @@ import org.longshore.action.ServiceSettings;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.spi.Failure;
-import org.longshore.wire.Tls;
+import org.longshore.wire.http.Tls;
 import org.slf4j.LoggerFactory;
 
 /** A connector's listening ports. */

@@ -19,7 +19,7 @@ import org.longshore.action.ServiceSettings;
 import org.longshore.config.Settings;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
-import org.longshore.wire.Tls;
+import org.longshore.wire.http.Tls;
 
 /** Actions change things by GET, so a web page must not be able to aim its visitor's browser at a connector. */
 final class BrowserGuard {

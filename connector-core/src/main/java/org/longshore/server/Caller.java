@@ -17,7 +17,7 @@ import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.ConnectionMetaData;
 import org.eclipse.jetty.server.Request;
-import org.longshore.wire.BearerToken;
+import org.longshore.wire.http.BearerToken;
 
 /** What is known of who sent a request. Headers such as X-Forwarded-For are never believed. */
 final class Caller {

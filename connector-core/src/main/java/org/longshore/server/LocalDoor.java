@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
-import org.longshore.wire.BearerToken;
-import org.longshore.wire.Endpoint;
+import org.longshore.wire.http.BearerToken;
+import org.longshore.wire.http.Endpoint;
 
 /**
  * How the command line reaches a serving connector, whatever its TLS and access rules: a loopback port and a token,

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 import org.longshore.action.Call;
 import org.longshore.action.Spool;
 import org.longshore.spi.Failure;
-import org.longshore.wire.Batch;
-import org.longshore.wire.IdentifiersXml;
-import org.longshore.wire.InsertXml;
-import org.longshore.wire.Parts;
+import org.longshore.wire.http.Batch;
+import org.longshore.wire.xml.IdentifiersXml;
+import org.longshore.wire.xml.InsertXml;
+import org.longshore.wire.http.Parts;
 
 /** Gathers a call from the target and the body of a request. Closing it frees what it spooled. */
 final class RequestDecoder implements AutoCloseable {

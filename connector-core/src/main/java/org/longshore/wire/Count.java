@@ -1,6 +1,8 @@
 package org.longshore.wire;
 
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The figures of a {@code documentcount}. */
 public enum Count {
@@ -36,6 +38,10 @@ public enum Count {
     MISPLACED,
     /** Roots or targets that could not be reached. */
     UNAVAILABLE;
+
+    public static Optional<Count> labelled(String label) {
+        return Stream.of(values()).filter(count -> count.label().equals(label)).findFirst();
+    }
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);

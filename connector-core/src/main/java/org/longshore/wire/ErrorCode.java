@@ -23,7 +23,7 @@ public enum ErrorCode implements Failure.Tag {
         this.fault = fault;
     }
 
-    int number() {
+    public int number() {
         return number;
     }
 
@@ -41,7 +41,7 @@ public enum ErrorCode implements Failure.Tag {
     }
 
     /** A code that we do not know says nothing of what happened, so it counts as unavailable. */
-    static Fault faultOf(String name) {
+    public static Fault faultOf(String name) {
         return Stream.of(values())
                 .filter(code -> code.name().equals(name))
                 .map(code -> code.fault)

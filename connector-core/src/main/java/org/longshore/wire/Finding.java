@@ -19,23 +19,5 @@ public sealed interface Finding {
     record Difference(
             Count kind, String reference, @Nullable String source, String message) implements Finding {}
 
-    default Node toNode() {
-        if (this instanceof Failed failed) {
-            return new Node("failed").with("reference", failed.reference()).with("message", failed.message());
-        } else if (this instanceof Deferred deferred) {
-            return new Node("deferred").with("reference", deferred.reference()).with("message", deferred.message());
-        } else if (this instanceof Held held) {
-            return new Node("held").with("reference", held.reference());
-        } else if (this instanceof Planned planned) {
-            return new Node("planned")
-                    .with("change", planned.change().label())
-                    .with("source", planned.source())
-                    .with("reference", planned.reference());
-        }
-        Difference difference = (Difference) this;
-        return new Node(difference.kind().label())
-                .with("reference", difference.reference())
-                .with("source", difference.source())
-                .with("message", difference.message());
-    }
+    
 }

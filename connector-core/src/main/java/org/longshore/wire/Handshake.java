@@ -136,48 +136,5 @@ public record Handshake(
         return namespaces.stream().map(Namespace::describe).sorted().distinct().collect(Collectors.joining(" or "));
     }
 
-    public Node toNode() {
-        Node data = Node.data()
-                .add("batchsize", batchSize)
-                .add("batchbytes", batchBytes)
-                .add("process", process);
-        for (Namespace namespace : namespaces) {
-            Node node = new Node("namespace")
-                    .with("origin", namespace.origin())
-                    .with("escapescolons", namespace.escapesColons());
-            namespace.roots().forEach(root -> node.add("root", root.path()));
-            data.add(node);
-        }
-        engines.forEach((root, threshold) -> data.add(Node.leaf("engine", root).with("threshold", threshold)));
-        rootIdentities.forEach(identity -> data.add("rootidentity", identity));
-        ownFiles.forEach(identity -> data.add("ownfile", identity));
-        return data;
-    }
-
-    public static Handshake from(Node data) {
-        List<Namespace> namespaces = data.all("namespace").stream()
-                .map(node -> new Namespace(
-                        node.attribute("origin"),
-                        texts(node, "root").stream().map(Location::new).toList(),
-                        Boolean.parseBoolean(node.attribute("escapescolons"))))
-                .toList();
-        if (namespaces.isEmpty() || !data.textOf("batchsize").matches("[1-9][0-9]{0,5}")) {
-            throw Failure.unavailable("the ingest target's handshake names no root; is it a Longshore connector?");
-        }
-        return new Handshake(
-                namespaces,
-                Integer.parseInt(data.textOf("batchsize")),
-                data.textOf("batchbytes").matches("[0-9]{1,18}") ? Long.parseLong(data.textOf("batchbytes")) : 0,
-                data.all("engine").stream()
-                        .filter(engine -> engine.attribute("threshold").matches("[0-9]{1,18}"))
-                        .collect(Collectors.toMap(
-                                Node::text, engine -> Long.valueOf(engine.attribute("threshold")), Math::min)),
-                data.textOf("process"),
-                texts(data, "rootidentity"),
-                texts(data, "ownfile"));
-    }
-
-    private static List<String> texts(Node parent, String name) {
-        return parent.all(name).stream().map(Node::text).toList();
-    }
+    
 }

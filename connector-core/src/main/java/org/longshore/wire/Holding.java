@@ -1,4 +1,5 @@
 package org.longshore.wire;
+import org.longshore.wire.http.Listing;
 
 import java.time.Instant;
 import java.util.Objects;

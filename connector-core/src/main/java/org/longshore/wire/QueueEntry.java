@@ -1,36 +1,42 @@
 package org.longshore.wire;
 
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.Locale;
 
-/** What QueueInfo says of one request, as its sender reads it. */
-public record QueueEntry(Node node) {
-    /** A request that never arrived, or that went with the target's state. */
+/**
+ * A request in a target's queue, as its sender sees it.
+ *
+ * @param activity what it is waiting for, or empty text
+ * @param error why it failed as a whole, or empty text
+ */
+public record QueueEntry(Status status, String activity, String error, List<Outcome> outcomes) {
+    public enum Status {
+        QUEUED,
+        PROCESSING,
+        PAUSED,
+        FINISHED,
+        ERROR,
+        CANCELLED;
+
+        public String label() {
+            return name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** A request that never arrived, or that was lost with the target's state. */
     public static QueueEntry unknown() {
-        return new QueueEntry(new Node("action").add("status", "Error").add("error", "it no longer knows the request"));
+        return new QueueEntry(Status.ERROR, "", "it no longer knows the request", List.of());
     }
 
     public boolean hasEnded() {
-        return Set.of("Finished", "Error", "Cancelled").contains(node.textOf("status"));
+        return status == Status.FINISHED || status == Status.ERROR || status == Status.CANCELLED;
     }
 
     public boolean wasStopped() {
-        return node.textOf("status").equals("Cancelled");
-    }
-
-    public String error() {
-        return node.textOf("error");
-    }
-
-    public List<Outcome> outcomes() {
-        return Outcome.allIn(node);
+        return status == Status.CANCELLED;
     }
 
     public String describe() {
-        return Stream.of(node.textOf("activity"), node.textOf("status"))
-                .filter(text -> !text.isEmpty())
-                .findFirst()
-                .orElse("");
+        return activity.isEmpty() ? status.label() : activity;
     }
 }

@@ -1,7 +1,6 @@
 package org.longshore.wire;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,9 +17,12 @@ public final class Report {
     public static final int MOST_LISTED = 1000;
 
     private final Map<String, Map<Count, Long>> counts = new LinkedHashMap<>();
-    private final List<Node> documents = new ArrayList<>();
-    private final Map<String, Integer> listed = new HashMap<>();
-    private final List<Node> extras = new ArrayList<>();
+    private final List<FetchResult.DocumentResult> documents = new ArrayList<>();
+    private final List<Finding> findings = new ArrayList<>();
+    private final Map<Object, Integer> findingsByKind = new HashMap<>();
+    private final List<FetchResult.Children> listings = new ArrayList<>();
+    private final List<String> jobs = new ArrayList<>();
+    private final List<FetchResult.Note> notes = new ArrayList<>();
     private final Set<Count> alwaysShown;
     private volatile String activity = "";
     private final LongAdder sent = new LongAdder();
@@ -58,28 +60,30 @@ public final class Report {
     }
 
     /** Lists one of the documents that the request named. */
-    public synchronized void document(Node outcome) {
-        documents.add(outcome);
+    public synchronized void add(FetchResult.DocumentResult document) {
+        documents.add(document);
     }
 
-    /** Lists one of a run's documents, of which there can be any number. */
-    public synchronized void sample(Node outcome) {
-        if (listed.merge(outcome.name(), 1, Integer::sum) <= MOST_LISTED) {
-            documents.add(outcome);
+    /** Lists the finding, unless {@link #MOST_LISTED} of its kind are listed already. */
+    public synchronized void add(Finding finding) {
+        Object kind = finding instanceof Finding.Difference difference ? difference.kind() : finding.getClass();
+        if (findingsByKind.merge(kind, 1, Integer::sum) <= MOST_LISTED) {
+            findings.add(finding);
         }
     }
 
-    public void add(Finding finding) {
-        sample(finding.toNode());
+    public synchronized void add(FetchResult.Children listing) {
+        listings.add(listing);
     }
 
     /** Adds a sentence for the user. */
-    public void note(String task, String text) {
-        extra(Node.leaf("note", text).with("task", task));
+    public synchronized void note(String task, String text) {
+        notes.add(new FetchResult.Note(task, text));
     }
 
-    public synchronized void extra(Node node) {
-        extras.add(node);
+    /** Notes the id of a job that an engine runs for the action. */
+    public synchronized void job(String id) {
+        jobs.add(id);
     }
 
     /** What the action is waiting for, if anything. */
@@ -113,7 +117,7 @@ public final class Report {
         sent.add(bytes);
     }
 
-    public synchronized Node progress() {
+    public synchronized Progress progress() {
         long done = Stream.of(
                                 Count.ADDED,
                                 Count.UPDATED,
@@ -130,55 +134,38 @@ public final class Report {
                         .mapToLong(this::total)
                         .sum()
                 + doneElsewhere;
-        return new Node("stage")
-                .with("title", activity.isEmpty() ? "Working" : activity)
-                .with("status", activity.isEmpty() ? "Processing" : "Waiting")
-                .with("progress", done)
-                .with("maximum", Math.max(done, Math.max(expected, total(Count.SEEN))))
-                .with("estimated", expected >= Math.max(1, total(Count.SEEN)))
-                .with("bytes", Math.max(sent.sum(), total(Count.BYTES)))
-                .with("maximumbytes", expectedBytes);
+        return new Progress(
+                activity,
+                done,
+                Math.max(done, Math.max(expected, total(Count.SEEN))),
+                expected >= Math.max(1, total(Count.SEEN)),
+                Math.max(sent.sum(), total(Count.BYTES)),
+                expectedBytes);
     }
 
-    public synchronized Node toNode() {
-        Node all = new Node("documentcounts");
-        counts.keySet().forEach(task -> all.add(withIngestCounts(countsOf(task), task)));
-        // The vendor's schema has every success before the first failure.
-        List<Node> ordered = documents.stream()
-                .sorted(Comparator.comparing(document -> !document.name().equals("success")))
-                .toList();
-        return Node.data().add(all).add(new Node("tasks").addAll(ordered)).addAll(extras);
+    /** All that has been added so far. */
+    public synchronized FetchResult result() {
+        return new FetchResult(
+                counts.keySet().stream().map(this::countsOf).toList(),
+                ingesting,
+                List.copyOf(documents),
+                List.copyOf(findings),
+                List.copyOf(listings),
+                List.copyOf(jobs),
+                List.copyOf(notes));
     }
 
-    /** The vendor counts apart what reached the ingest target. Here a file counts only once it has, so they agree. */
-    private Node withIngestCounts(Node node, String task) {
-        // A Retry has seen what it sends. An Update counts files as updated too, but it sees none.
-        boolean retried = of(task, Count.SEEN) > 0 && of(task, Count.ADDED) + of(task, Count.UPDATED) > 0;
-        if (!ingesting && !retried) {
-            return node;
-        }
-        boolean dryRun = listed.containsKey("planned");
-        return node.with("ingestadded", dryRun ? 0 : of(task, Count.ADDED) + of(task, Count.COLLECTED))
-                .with("ingestupdated", dryRun ? 0 : of(task, Count.UPDATED))
-                .with("ingestdeleted", dryRun ? 0 : of(task, Count.DELETED))
-                .with("ingestfailed", dryRun ? 0 : of(task, Count.ERRORS));
+    public synchronized Counts countsOf(String task) {
+        return new Counts(
+                task,
+                Stream.of(Count.values())
+                        .filter(count -> of(task, count) != 0 || count == Count.ERRORS || alwaysShown.contains(count))
+                        .collect(Collectors.toMap(count -> count, count -> of(task, count))));
     }
 
-    public synchronized Node countsOf(String task) {
-        Node node = new Node("documentcount").with("task", task);
-        for (Count count : Count.values()) {
-            if (of(task, count) != 0 || count == Count.ERRORS || alwaysShown.contains(count)) {
-                node.with(count.label(), of(task, count));
-            }
-        }
-        return node;
-    }
-
-    /** The figures that are not zero, in words. */
+    /** The task's figures in words. */
     public String describe(String task) {
-        return countsOf(task).attributes().entrySet().stream()
-                .filter(figure -> !figure.getKey().equals("task"))
-                .map(figure -> figure.getValue() + " " + figure.getKey())
-                .collect(Collectors.joining(", "));
+        Counts own = countsOf(task);
+        return own.describe(own.figures().keySet());
     }
 }

@@ -1,4 +1,4 @@
-/** The wire: XML and JSON responses, InsertXML, identifiers, multipart batches, and a client for them. */
+/** The typed messages between a sender and its target, and the transport that carries them. */
 @NullMarked
 package org.longshore.wire;
 

@@ -17,7 +17,7 @@ import org.longshore.lua.LuaSettings;
 import org.longshore.send.Filter;
 import org.longshore.send.FlowSettings;
 import org.longshore.send.SyncSettings;
-import org.longshore.wire.Tls;
+import org.longshore.wire.http.Tls;
 import org.longshore.wire.TransportSettings;
 
 /** Habits from other file formats get the result that was meant, or an error that names the cause. */

@@ -11,8 +11,8 @@ import org.longshore.action.Call;
 import org.longshore.action.Spool;
 import org.longshore.action.Spools;
 import org.longshore.spi.Failure;
-import org.longshore.wire.InsertXmlFuzzer;
-import org.longshore.wire.Parts;
+import org.longshore.wire.xml.InsertXmlFuzzer;
+import org.longshore.wire.http.Parts;
 
 /** Fuzzes the decoding of a request. An input is a line with the target, a line with the content type, and a body. */
 public final class RequestFuzzer {

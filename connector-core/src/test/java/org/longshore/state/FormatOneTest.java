@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Location;
-import org.longshore.wire.InsertXml;
-import org.longshore.wire.Payload;
+import org.longshore.wire.xml.InsertXml;
+import org.longshore.wire.xml.Payload;
 
 /** Every later version must open a state folder of format 1. The sample is never written again. */
 class FormatOneTest {

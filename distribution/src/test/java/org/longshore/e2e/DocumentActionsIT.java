@@ -23,7 +23,7 @@ import org.longshore.e2e.harness.InsertXml;
 import org.longshore.e2e.harness.Pair;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
-import org.longshore.wire.Identifier;
+import org.longshore.wire.xml.Identifier;
 
 /** View, Update and Collect, and what travels with a document. */
 class DocumentActionsIT {

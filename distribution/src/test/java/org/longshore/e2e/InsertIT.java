@@ -19,7 +19,7 @@ import org.longshore.e2e.harness.InsertXml;
 import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.wire.Identifier;
+import org.longshore.wire.xml.Identifier;
 
 /** Direct requests to the Hadoop connector. */
 class InsertIT {

@@ -43,7 +43,7 @@ import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
 import org.longshore.tools.process.Launcher;
-import org.longshore.wire.Identifier;
+import org.longshore.wire.xml.Identifier;
 
 /** Small files in containers, as outside readers and the actions see them. */
 class PackIT {

@@ -8,7 +8,6 @@ import org.longshore.receive.Engine;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.task.Threads;
-import org.longshore.wire.Node;
 import org.longshore.wire.Outcome;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,7 +63,7 @@ record JobRun(Cluster cluster, JobPlan plan, Engine.Load load) {
 
     /** Returns how the job ended. */
     private String follow(Runner runner, String id) {
-        load.report().extra(Node.leaf("job", id));
+        load.report().job(id);
         while (true) {
             Runner.Status status = patiently("follow the job " + id, fs -> {
                 Runner.Status now = runner.status(id);

@@ -3,7 +3,7 @@ package org.longshore.e2e.harness;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.longshore.wire.Identifier;
+import org.longshore.wire.xml.Identifier;
 
 /** Two serving connectors that the protocol tests share, each with tasks that send to the other and to itself. */
 public final class Pair {

@@ -1,7 +1,0 @@
-package org.longshore.wire;
-
-import org.jspecify.annotations.Nullable;
-
-/** Where a connector listens, and how to prove who we are. */
-public record Endpoint(
-        String host, int port, @Nullable Tls tls, @Nullable BearerToken token) {}
