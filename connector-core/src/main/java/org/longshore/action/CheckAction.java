@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.longshore.lua.Pipeline;
-import org.longshore.receive.Engine;
 import org.longshore.receive.LandSettings;
 import org.longshore.send.CommandSource;
 import org.longshore.send.Filter;
@@ -16,6 +15,7 @@ import org.longshore.send.Overlap;
 import org.longshore.send.Scanner;
 import org.longshore.spi.Control;
 import org.longshore.spi.Document;
+import org.longshore.spi.Engine;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
@@ -24,9 +24,9 @@ import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.ErrorCode;
 import org.longshore.wire.Handshake;
+import org.longshore.wire.Transport;
 import org.longshore.wire.http.HttpTransport;
 import org.longshore.wire.xml.Node;
-import org.longshore.wire.Transport;
 
 /** Tries, step by step, what the config names. A task's steps end at its first failure. */
 public record CheckAction(Setup setup) implements Action {
@@ -104,7 +104,7 @@ public record CheckAction(Setup setup) implements Action {
                 return folder + " can be read";
             }));
         }
-        setup.engineOf(task).map(Engine::probe).ifPresent(probes::add);
+        task.store().engine().map(Engine::probe).ifPresent(probes::add);
         if (Setup.sends(task)) {
             probes.add(new Probe("ingest target", () -> tryTarget(task)));
         }

@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
+import org.longshore.job.JobOffload;
 import org.longshore.receive.Receiver;
 import org.longshore.send.Synchronizer;
 import org.longshore.state.State;
@@ -37,7 +38,7 @@ public final class Service implements AutoCloseable {
         this.setup = setup;
         this.state = state;
         spool = new Spool(state, setup.settings().get(ServiceSettings.SPOOL_SIZE));
-        receiver = new Receiver(setup.tasks(), state, setup::engineOf, setup.ownFiles());
+        receiver = new Receiver(setup.tasks(), state, new JobOffload(state), setup.ownFiles());
         Usage usage = new Usage();
         Standings standings = new Standings(state);
         CollectAction collect = new CollectAction(setup, state, jobs);

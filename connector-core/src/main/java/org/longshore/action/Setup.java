@@ -3,7 +3,6 @@ package org.longshore.action;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -16,7 +15,6 @@ import org.longshore.keep.KeepSettings;
 import org.longshore.lua.LuaSettings;
 import org.longshore.lua.Pipeline;
 import org.longshore.lua.Step;
-import org.longshore.receive.Engine;
 import org.longshore.receive.LandSettings;
 import org.longshore.send.Aftercare;
 import org.longshore.send.CommandSource;
@@ -25,12 +23,11 @@ import org.longshore.send.FlowSettings;
 import org.longshore.send.SyncSettings;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Location;
-import org.longshore.spi.Store;
 import org.longshore.task.Task;
 import org.longshore.task.Tasks;
 import org.longshore.task.Throttle;
-import org.longshore.wire.http.Tls;
 import org.longshore.wire.TransportSettings;
+import org.longshore.wire.http.Tls;
 
 /**
  * A connector with a valid config and its tasks. It holds no state, so it can be loaded beside a running one.
@@ -89,7 +86,7 @@ public record Setup(
 
     /** A task's archive is out of its reach too. A Command's output lies in the state folder, so that alone is within it. */
     private static Task open(Connector connector, Settings settings, List<String> ownFiles) {
-        Store store = connector.open(settings);
+        Source store = connector.open(settings);
         Stream<String> archive = Aftercare.archive(settings, store.namespace()).map(store::identity).stream();
         return new Task(
                 settings,
@@ -134,9 +131,7 @@ public record Setup(
         return Settings.of(config);
     }
 
-    Optional<Engine> engineOf(Task task) {
-        return connector instanceof Engine.Provider provider ? provider.engineOf(task) : Optional.empty();
-    }
+    
 
     public static boolean sends(Task task) {
         return task.settings().get(SyncSettings.ENABLED);

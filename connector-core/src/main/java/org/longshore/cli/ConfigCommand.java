@@ -9,6 +9,7 @@ import org.longshore.config.Setting;
 import org.longshore.server.AccessSettings;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
+import org.longshore.spi.Trait;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
@@ -30,7 +31,7 @@ abstract class ConfigCommand implements Callable<Integer> {
 
     /** A path that the user typed, as a reference. On disk, a relative one starts at the working folder. */
     static String referenceOf(Setup setup, String path) {
-        boolean local = setup.tasks().get(0).namespace().origin().isEmpty() && !path.matches("(?s)\\w+:/.*");
+        boolean local = setup.tasks().get(0).has(Trait.LOCAL) && !path.matches("(?s)\\w+:/.*");
         if (!local) {
             return path;
         }

@@ -25,7 +25,7 @@ public record Areas(Database database) {
     }
 
     /** Notes the areas that others, such as a job's workers, have made for these folders. */
-    public void discover(Task task, Set<Location> folders) {
+    public void discover(Task task, List<Location> folders) {
         Set<Location> looked = new HashSet<>();
         for (Location folder : folders) {
             for (Location at = folder; task.namespace().rootOf(at).isPresent() && looked.add(at); at = at.parent()) {
@@ -74,7 +74,7 @@ public record Areas(Database database) {
 
     /** Removes the task's bins that are older than the retention; with a sender, only those that it made. */
     public void expire(Task task, Area.Kind kind, String sender, Duration retention) {
-        Instant cutOff = Instant.now().minus(retention);
+        Instant cutOff = task.now().minus(retention);
         for (Area area : of(task, kind)) {
             walk(task, area, area.location(), sender, bin -> {
                 boolean expired = bin.time().isBefore(cutOff);
@@ -96,6 +96,6 @@ public record Areas(Database database) {
                             bin.isOf(task) && (sender.isEmpty() || bin.sender().equals(sender)) && visitor.test(bin))
                     .orElseGet(() -> walk(task, area, folder, sender, visitor));
         }
-        return emptied && !mirror.equals(area.location()) && Keeper.removeIfEmpty(task.store(), mirror);
+        return emptied && !mirror.equals(area.location()) && task.store().removeIfEmpty(mirror);
     }
 }

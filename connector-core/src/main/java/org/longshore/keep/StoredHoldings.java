@@ -164,7 +164,7 @@ public record StoredHoldings(Task task) implements Holdings {
         void report(Location location, Found found) {
             // A target does not know when a file landed, so it goes by the mtime.
             Instant modified = found.file().modified();
-            boolean isLater = at != null && modified.isAfter(at) && !modified.isAfter(Instant.now());
+            boolean isLater = at != null && modified.isAfter(at) && !modified.isAfter(task.now());
             try {
                 files.accept(
                         describe(location, found, isLater ? null : task.store().checksum(found.file())));

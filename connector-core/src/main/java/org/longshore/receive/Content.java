@@ -4,17 +4,16 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.nio.ByteBuffer;
+import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
-import org.longshore.spi.Failure;
-import org.longshore.spi.Fault;
 
 /** The bytes of one document. */
 sealed interface Content {
     int LARGEST_HELD = 1 << 20;
 
     /** Small enough to hold, and already checked against what the sender promised. */
-    record Held(ByteBuffer bytes) implements Content {}
+    @SuppressWarnings("ArrayRecordComponent") // It is only passed on, and never compared.
+    record Held(byte[] bytes, Checksum checksum) implements Content {}
 
     /** Checked once they have all passed. */
     record Streamed(InputStream bytes, Check check) implements Content {}
@@ -25,16 +24,19 @@ sealed interface Content {
         void accept(Checksum seen) throws IOException;
     }
 
-    static Content of(InputStream bytes, int largestHeld, Check check) throws IOException {
-        byte[] head = bytes.readNBytes(largestHeld + 1);
-        if (head.length > largestHeld) {
-            return new Streamed(new SequenceInputStream(new ByteArrayInputStream(head), bytes), check);
-        }
-        check.accept(Checksum.of(head));
-        return new Held(ByteBuffer.wrap(head));
+    /** What is done with a document's content while its source is open. */
+    @FunctionalInterface
+    interface Use<T> {
+        T apply(Content content, Attributes attributes) throws IOException;
     }
 
-    static Failure unreceived(IOException e) {
-        return new Failure(Fault.UNAVAILABLE, "the document did not arrive whole: " + Failure.reasonOf(e), e);
+    static Content of(InputStream bytes, Check check) throws IOException {
+        byte[] head = bytes.readNBytes(LARGEST_HELD + 1);
+        if (head.length > LARGEST_HELD) {
+            return new Streamed(new SequenceInputStream(new ByteArrayInputStream(head), bytes), check);
+        }
+        Checksum checksum = Checksum.of(head);
+        check.accept(checksum);
+        return new Held(head, checksum);
     }
 }

@@ -1,8 +1,11 @@
 package org.longshore.receive;
 
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Multimaps;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -13,8 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import org.longshore.keep.Areas;
+import org.longshore.keep.BinAllocator;
 import org.longshore.lua.Pipeline;
 import org.longshore.spi.Document;
 import org.longshore.spi.Failure;
@@ -35,16 +37,17 @@ import org.slf4j.LoggerFactory;
 /** Runs the documents of an Insert through their task's scripts, confines them to its root, and lands them. */
 record Inserter(
         Tasks tasks,
-        Function<Task, Optional<Engine>> engines,
-        Lander lander,
-        Writers writers,
-        Areas areas,
-        ReceiptLog receipts,
-        Path scratch) {
+        Offload offload,
+        Stamps stamps,
+        DocumentWriter documents,
+        BinAllocator bins,
+        Sweeper sweeper,
+        Writers pool,
+        ReceiptLog receipts) {
     private static final Logger LOG = LoggerFactory.getLogger("log.insert");
 
     List<Task> admit(InsertRequest request) {
-        request.inserts().stream().map(Insert::origin).distinct().forEach(lander::requireCurrent);
+        request.inserts().stream().map(Insert::origin).distinct().forEach(stamps::requireCurrent);
         List<Task> touched = request.inserts().stream()
                 .flatMap(insert -> taskOf(request, insert).stream())
                 .distinct()
@@ -64,41 +67,61 @@ record Inserter(
     void insert(InsertRequest request, InsertBody body, Operation operation, Consumer<InsertRequest.Result> results) {
         List<Insert> inserts = request.inserts();
         Map<Integer, Outcome> outcomes = new TreeMap<>();
-        Map<Integer, Order> orders = orders(request, outcomes);
-        Map<Integer, Order> all = Map.copyOf(orders);
-        EngineRoute route = new EngineRoute(engines, areas, scratch, operation);
-        outcomes.putAll(route.land(orders));
+        Map<Integer, WriteRequest> orders = orders(request, outcomes);
+        Map<Integer, WriteRequest> all = Map.copyOf(orders);
+        List<Runnable> releases = offload(orders, operation, outcomes);
         orders.keySet().removeAll(outcomes.keySet());
-
-        Intake intake = new Intake(lander, writers, scratch, body, operation.control());
-        Iterator<Outcome> landed = intake.land(List.copyOf(orders.values())).iterator();
-        orders.keySet().forEach(i -> outcomes.put(i, landed.next()));
+        List<LocalSource> sourcesToRemove;
+        try (Sweeper.Session session = sweeper.open(orders.values().stream()
+                        .map(order -> Sweeper.folderOf(order.task(), order.location()))
+                        .toList());
+                BatchReceiver batch = new BatchReceiver(documents, pool, session, body, operation.control())) {
+            Iterator<Outcome> landed = batch.land(List.copyOf(orders.values())).iterator();
+            orders.keySet().forEach(i -> outcomes.put(i, landed.next()));
+            sourcesToRemove = batch.sourcesToRemove();
+        }
         outcomes.forEach((i, outcome) -> {
             Insert insert = inserts.get(i);
-            Order order = all.get(i);
+            WriteRequest order = all.get(i);
             Task task = countedUnder(request, insert);
             count(operation.report(), task, outcome);
             results.accept(new InsertRequest.Result(
                     insert, task, order == null ? insert.document().reference() : order.reference(), outcome));
         });
         remember(inserts, outcomes);
-        route.release();
-        if (intake.hasSourcesToRemove()) {
+        if (!releases.isEmpty() || !sourcesToRemove.isEmpty()) {
+            // What follows would keep the request from running again after a restart, so its result is recorded first.
             operation.commit().run();
-            String task = countedUnder(request, inserts.get(0)).key();
-            for (String why : intake.removeSources()) {
-                operation.report().count(task, Count.ERRORS);
-                operation.report().note(task, why);
-            }
+            releases.forEach(Runnable::run);
+            Task task = countedUnder(request, inserts.get(0));
+            sourcesToRemove.forEach(source -> source.remove(task.environment()).ifPresent(why -> {
+                operation.report().count(task.key(), Count.ERRORS);
+                operation.report().note(task.key(), why);
+            }));
         }
     }
 
+    /** Offers each task's documents to the offload, and enters the outcomes of those that it takes. */
+    private List<Runnable> offload(Map<Integer, WriteRequest> orders, Operation operation, Map<Integer, Outcome> outcomes) {
+        List<Runnable> releases = new ArrayList<>();
+        for (Collection<Integer> positions :
+                Multimaps.index(orders.keySet(), i -> requireNonNull(orders.get(i)).task().key()).asMap().values()) {
+            List<WriteRequest> own = positions.stream().map(i -> requireNonNull(orders.get(i))).toList();
+            offload.take(own.get(0).task(), own, operation).ifPresent(taken -> {
+                Iterator<Outcome> each = taken.outcomes().iterator();
+                positions.forEach(position -> outcomes.put(position, each.next()));
+                releases.add(taken.release());
+            });
+        }
+        return releases;
+    }
+
     /** The documents to land, by their positions. Each of the others gets its outcome here. */
-    private Map<Integer, Order> orders(InsertRequest request, Map<Integer, Outcome> outcomes) {
+    private Map<Integer, WriteRequest> orders(InsertRequest request, Map<Integer, Outcome> outcomes) {
         Map<Task, Pipeline> pipelines = new HashMap<>();
-        Map<Integer, Order> orders = new TreeMap<>();
+        Map<Integer, WriteRequest> orders = new TreeMap<>();
         Set<String> references = new HashSet<>();
-        Instant time = lander.nextTime();
+        Instant time = bins.nextTime();
         for (int i = 0; i < request.inserts().size(); i++) {
             Insert insert = request.inserts().get(i);
             String reference = insert.document().reference();
@@ -106,10 +129,10 @@ record Inserter(
                 Task task = request.overrides().apply(tasks.find(request.sectionOf(insert), reference, true));
                 Pipeline pipeline = pipelines.computeIfAbsent(
                         task, absent -> Pipeline.load(task.settings().all(LandSettings.ACTIONS), task.settings()));
-                Optional<Order> order = order(insert, task, pipeline);
+                Optional<WriteRequest> order = order(insert, task, pipeline, time);
                 if (order.isPresent()) {
                     // A bin has room for one earlier content of each file.
-                    time = references.add(order.get().reference()) ? time : lander.nextTime();
+                    time = references.add(order.get().reference()) ? time : bins.nextTime();
                     orders.put(i, order.get().at(time));
                 } else {
                     outcomes.put(i, new Outcome.Skipped(insert.id(), reference, "a script in InsertActions dropped it"));
@@ -121,7 +144,7 @@ record Inserter(
         return orders;
     }
 
-    private static Optional<Order> order(Insert insert, Task task, Pipeline pipeline) {
+    private static Optional<WriteRequest> order(Insert insert, Task task, Pipeline pipeline, Instant time) {
         String filename = insert.source() instanceof Insert.ByPath file
                         && !task.settings().all(LandSettings.ACTIONS).isEmpty()
                 ? InsertSource.find(task, file).localFile()
@@ -139,7 +162,7 @@ record Inserter(
             if (task.namespace().roots().contains(location)) {
                 throw Failure.invalid(document.reference() + " is the root itself; add the file's name");
             }
-            return new Order(insert, task, location, document.fields());
+            return new WriteRequest(insert, task, location, document.fields(), time);
         });
     }
 

@@ -8,8 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.UUID;
 import org.longshore.spi.Entry;
+import org.longshore.spi.Environment;
 import org.longshore.spi.Failure;
 import org.longshore.spi.FolderModes;
 import org.longshore.spi.LocalFiles;
@@ -85,13 +85,13 @@ record LocalSource(Path path, Entry entry) implements InsertSource {
     }
 
     /** Removes it if it is unchanged. Returns why it stays, if it does. */
-    Optional<String> remove() {
+    Optional<String> remove(Environment environment) {
         try {
             if (!isAsFound()) {
                 return Optional.of(InsertSource.changed(path));
             }
             // Under a name of our own, no other file can take its place between the last look and the delete.
-            Path taken = path.resolveSibling(Location.RESERVED_PREFIX + UUID.randomUUID() + ".taken");
+            Path taken = path.resolveSibling(Location.RESERVED_PREFIX + environment.newId() + ".taken");
             LocalFiles.rename(path, taken);
             Entry now = stat(taken);
             if (now.inodeNumber() != entry.inodeNumber()

@@ -5,11 +5,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.longshore.config.Settings;
 import org.longshore.keep.Area;
 import org.longshore.keep.Areas;
-import org.longshore.keep.Keeper;
+import org.longshore.keep.BinAllocator;
 import org.longshore.keep.StoredHoldings;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
@@ -37,32 +36,33 @@ import org.longshore.wire.Transport;
  */
 public final class Receiver implements AutoCloseable {
     private final Tasks tasks;
-    private final Temporaries temporaries;
+    private final Sweeper sweeper;
     private final Areas areas;
     private final ReceiptLog receipts;
     private final Writers writers;
-    private final Greeter greeter;
+    private final Handshaker handshaker;
     private final Inserter inserter;
     private final Changer changer;
 
-    /** A receiver whose tasks have no engines. */
+    /** A receiver that lands every document itself. */
     public Receiver(List<Task> tasks, State state) {
-        this(tasks, state, task -> Optional.empty(), tasks.stream().flatMap(task -> task.ownFiles().stream()).distinct().toList());
+        this(tasks, state, Offload.NONE, tasks.stream().flatMap(task -> task.ownFiles().stream()).distinct().toList());
     }
 
     /** @param ownFiles identities of the connector's own files, which a sender on the same machine must not scan */
-    public Receiver(List<Task> all, State state, Function<Task, Optional<Engine>> engines, List<String> ownFiles) {
+    public Receiver(List<Task> all, State state, Offload offload, List<String> ownFiles) {
         tasks = new Tasks(all);
-        temporaries = new Temporaries(state.connectorId(), new StagingJournal(state.database()));
+        sweeper = new Sweeper(state.connectorId(), new StagingJournal(state.database()), state.scratchFolder());
         areas = new Areas(state.database());
         receipts = new ReceiptLog(state.database());
         Task first = all.get(0);
         writers = new Writers(first.environment(), Settings.of(first.settings().config()).get(LandSettings.WRITERS));
-        Stamps stamps = new Stamps(state.database());
-        Lander lander = new Lander(temporaries, new Keeper(areas::add), stamps::requireCurrent);
-        greeter = new Greeter(tasks, engines, ownFiles, stamps);
-        inserter = new Inserter(tasks, engines, lander, writers, areas, receipts, state.scratchFolder());
-        changer = new Changer(tasks, lander, writers);
+        Stamps stamps = new Stamps(state.database(), sweeper);
+        Committer committer = new Committer(stamps::requireCurrent);
+        BinAllocator bins = new BinAllocator(first.environment(), areas::add);
+        handshaker = new Handshaker(tasks, ownFiles, stamps);
+        inserter = new Inserter(tasks, offload, stamps, new DocumentWriter(committer, bins), bins, sweeper, writers, receipts);
+        changer = new Changer(tasks, committer, bins, sweeper, writers);
     }
 
     /**
@@ -72,7 +72,7 @@ public final class Receiver implements AutoCloseable {
      * @param raiseTo the run that is about to change the target, after which requests of earlier runs are refused
      */
     public Transport.Greeting greet(String section, String sender, String anchor, Optional<Long> raiseTo) {
-        return new Transport.Greeting(greeter.handshake(section), greeter.stamp(section, sender, anchor, raiseTo));
+        return new Transport.Greeting(handshaker.handshake(section), handshaker.stamp(section, sender, anchor, raiseTo));
     }
 
     /** Refuses an Insert that is wrong as a whole, or returns the tasks that it may touch. It changes nothing. */
@@ -119,7 +119,7 @@ public final class Receiver implements AutoCloseable {
         Store store = task.store();
         Checksum checksum = deep ? store.readBack(file.location()) : store.checksum(file);
         Location stored =
-                store.packer().flatMap(packer -> packer.containerOf(file)).orElseGet(() -> store.storedAt(file.location()));
+                store.storedAt(file);
         int mode = task.settings().find(LandSettings.FORCED_MODE).isPresent() ? 0 : file.mode();
         return new Outcome.Landed(id, reference, task.reference(stored), checksum, false, mode);
     }
@@ -144,12 +144,12 @@ public final class Receiver implements AutoCloseable {
 
     /** Removes the sender's earlier versions that are older than the retention. */
     public void expire(String section, String sender, Duration retention) {
-        greeter.writable(section).forEach(task -> areas.expire(task, Area.Kind.VERSIONS, sender, retention));
+        handshaker.writable(section).forEach(task -> areas.expire(task, Area.Kind.VERSIONS, sender, retention));
     }
 
     /** @param sender empty to count what all senders and direct requests have left */
     public KeptSizes kept(String section, String sender) {
-        return greeter.writable(section).stream()
+        return handshaker.writable(section).stream()
                 .map(task -> new KeptSizes(size(task, Area.Kind.VERSIONS, sender), size(task, Area.Kind.TRASH, sender)))
                 .reduce(KeptSizes.NONE, KeptSizes::plus);
     }
@@ -161,7 +161,7 @@ public final class Receiver implements AutoCloseable {
 
     /** Removes the temporary files that a crash or a failed request has left. Call it every few seconds. */
     public void sweep() {
-        temporaries.sweep(tasks.all());
+        sweeper.sweep(tasks.all());
     }
 
     /** Writes the latest receipts to the state file. Call it every few seconds. */

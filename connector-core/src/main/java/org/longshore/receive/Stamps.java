@@ -4,10 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.longshore.spi.Attributes;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
+import org.longshore.spi.Metadata;
+import org.longshore.spi.Mutation;
+import org.longshore.spi.PendingFile;
 import org.longshore.spi.Store;
+import org.longshore.spi.Trait;
 import org.longshore.state.Database;
 import org.longshore.state.Facts;
 import org.longshore.task.Task;
@@ -17,17 +22,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The last run of each sender. It fences off the late requests of earlier runs. It is also kept with the storage, as
- * the empty folder {@code .longshore-ledger-SENDER/RUN}, so that a sender can tell whether its ledger is of this storage
+ * The last run of each sender. It fences off the late requests of earlier runs. It is also kept with the storage, as the empty folder or file {@code .longshore-ledger-SENDER/RUN}, so that a sender can tell whether its ledger is of this storage
  * as it is now.
  */
-public final class Stamps {
+final class Stamps {
     private static final Logger LOG = LoggerFactory.getLogger(Stamps.class);
 
     private final Facts facts;
     private final Map<String, Long> latest = new ConcurrentHashMap<>();
 
-    public Stamps(Database database) {
+    private final Sweeper sweeper;
+
+    Stamps(Database database, Sweeper sweeper) {
+        this.sweeper = sweeper;
         facts = new Facts(database);
     }
 
@@ -59,7 +66,7 @@ public final class Stamps {
         Store store = task.store();
         Location folder = folderOf(sender, anchor);
         try {
-            store.createFolder(folder.child(Long.toString(last)), 0777);
+            create(task, folder.child(Long.toString(last)));
             List<Long> all = stored(store, folder);
             all.stream()
                     .filter(earlier -> earlier < last)
@@ -71,6 +78,20 @@ public final class Stamps {
             }
             LOG.debug("{}: the stamp is not stored: {}", task.key(), failure.getMessage());
             return read(sender, task, anchor);
+        }
+    }
+
+    /** An empty folder costs the least. A store that has no folders gets an empty file. */
+    private void create(Task task, Location stamp) {
+        if (task.has(Trait.FOLDERS)) {
+            task.store().createFolder(stamp, 0777);
+            return;
+        }
+        Attributes attributes = new Attributes(Attributes.DEFAULT_MODE, Metadata.NONE, false, task.settings());
+        try (Sweeper.Session session = sweeper.open(List.of(Sweeper.folderOf(task, stamp)));
+                PendingFile empty = session.writer(task).upload(stamp, attributes)) {
+            empty.seal();
+            session.writer(task).commitOne(new Mutation.Put(empty, null, null));
         }
     }
 

@@ -5,12 +5,12 @@ import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.FolderModes;
 import org.longshore.spi.Location;
-import org.longshore.spi.Store;
+import org.longshore.spi.Source;
 import org.longshore.wire.Insert;
 
 /** A source in another store, such as a second HDFS. */
-record StoredSource(Store store, Entry entry) implements InsertSource {
-    static StoredSource find(Store store, Insert.ByPath file) {
+record StoredSource(Source store, Entry entry) implements InsertSource {
+    static StoredSource find(Source store, Insert.ByPath file) {
         if (file.temporary()) {
             throw Failure.invalid(
                     "a tempfile must be on the connector's host; use <type>file</type> for " + file.path());

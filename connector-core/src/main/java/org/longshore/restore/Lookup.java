@@ -51,10 +51,7 @@ public record Lookup(List<Task> tasks, Transport.Factory transports, String refe
 
     /** The ledger may know files of a root that has left the config, and a folder above a root holds that root's. */
     private Optional<Location> sourceIn(Task task) {
-        Namespace everywhere = new Namespace(
-                task.namespace().origin(),
-                List.of(Location.TOP),
-                task.namespace().escapesColons());
+        Namespace everywhere = task.namespace().unconfined();
         return Stream.of(task.namespace(), everywhere)
                 .filter(names -> names.holds(reference))
                 .findFirst()

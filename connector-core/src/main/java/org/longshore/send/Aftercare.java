@@ -29,7 +29,7 @@ public final class Aftercare {
                                 .folder()
                                 .resolve(LocalFiles.path(folder))
                                 .normalize())
-                        : new Namespace(namespace.origin(), List.of(Location.TOP), namespace.escapesColons())
+                        : namespace.unconfined()
                                 .locate(folder);
             } catch (Failure elsewhere) {
                 throw task.problem(FlowSettings.MOVE_AFTER, "expected a folder on the source's own file system");

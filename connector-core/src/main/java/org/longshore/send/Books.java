@@ -60,7 +60,7 @@ final class Books {
         this.report = report;
         this.run = run;
         this.dryRun = dryRun;
-        tally = dryRun ? new Tally() : task.tally();
+        tally = dryRun ? new Tally(task.environment()) : task.tally();
         looseEnds = new LooseEnds(new Outstanding(database, task.key()), run);
     }
 

@@ -199,7 +199,7 @@ final class Delivery {
             Failure failure = outcome instanceof Outcome.Failed failed
                     ? failed.failure()
                     : Failure.unavailable("the target's receipt is not for the bytes that were sent");
-            if (failure.fault() == Fault.UNAVAILABLE || failure.fault() == Fault.FAILED) {
+            if (failure.isInDoubt()) {
                 parcel.doubt();
             }
             throw parcel.explain(failure);

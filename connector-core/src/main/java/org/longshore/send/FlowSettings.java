@@ -9,6 +9,7 @@ import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Type;
 import org.longshore.spi.Location;
+import org.longshore.spi.Trait;
 import org.longshore.task.Task;
 
 /** The settings that add steps to a task's sync. */
@@ -90,7 +91,7 @@ public final class FlowSettings {
             throw settings.problem(
                     MOVE_AFTER, "a source cannot be both moved and deleted; remove this or DeleteAfterIngest");
         }
-        if (settings.get(WATCH) && (!task.namespace().origin().isEmpty() || CommandSource.isUsedBy(settings))) {
+        if (settings.get(WATCH) && (!task.has(Trait.LOCAL) || CommandSource.isUsedBy(settings))) {
             throw settings.problem(WATCH, "only folders on a disk can be watched; use ScheduleRepeatSecs");
         }
     }

@@ -2,8 +2,6 @@ package org.longshore.send;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -15,16 +13,13 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.longshore.config.Times;
-import org.longshore.keep.Keeper;
-import org.longshore.spi.Attributes;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
-import org.longshore.spi.Metadata;
-import org.longshore.spi.Staged;
 import org.longshore.spi.Store;
+import org.longshore.spi.Trait;
 import org.longshore.state.History;
 import org.longshore.state.Removals;
 import org.longshore.state.Row;
@@ -65,7 +60,7 @@ final class RemovedSources {
         Location source = removal.source();
         return Stream.of(
                         Optional.of(run.scratch())
-                                .filter(scratch -> store.namespace().origin().isEmpty())
+                                .filter(scratch -> store.traits().has(Trait.LOCAL))
                                 .map(scratch -> LocalFiles.location(scratch).parent()),
                         store.namespace().rootOf(source),
                         Optional.of(source.parent()))
@@ -120,36 +115,9 @@ final class RemovedSources {
     /** For an archive on another file system. */
     private void copy(Removals.Removal removal, Location from, Location to) {
         if (store.stat(to).isEmpty()) {
-            copy(from, to);
+            store.copy(run.task().file(from), to, run.task().writeContext());
         }
         table.copied(removal);
-    }
-
-    private void copy(Location from, Location to) {
-        Entry file = run.task().file(from);
-        Location temporary = to.parent().child(Location.RESERVED_PREFIX + UUID.randomUUID() + ".tmp");
-        store.createFolder(to.parent(), Keeper.PRIVATE);
-        Staged staged = store.stage(
-                temporary,
-                new Attributes(
-                        file.mode(),
-                        new Metadata(file.modified(), null, store.fields(from)),
-                        store.canSync(),
-                        run.task().settings(),
-                        to));
-        try (InputStream content = store.open(from, 0)) {
-            byte[] buffer = new byte[64 * 1024];
-            for (int count; (count = content.read(buffer)) >= 0; ) {
-                staged.write(buffer, 0, count);
-            }
-            staged.seal();
-            staged.publish(to, false);
-        } catch (IOException e) {
-            throw Failure.of("copy it to " + run.task().reference(to), e);
-        } finally {
-            staged.abort();
-            store.remove(temporary);
-        }
     }
 
     /** Looks at every source that is still watched. */
@@ -219,7 +187,7 @@ final class RemovedSources {
         // Writers are looked for first, because one that closes the file after we have read it must not pass.
         boolean inUse = due && isOpenHere(place);
         // An edit need not move a file's times, nor is a touch an edit.
-        boolean mustRead = !removal.seen().isSameFileAs(file) || (due && !inUse && !store.knowsEveryWriter());
+        boolean mustRead = !removal.seen().isSameFileAs(file) || (due && !inUse && !store.traits().has(Trait.KNOWS_WRITERS));
         if (file.size() != removal.checksum().length()
                 || store.isBeingWritten(place)
                 || (mustRead && !store.checksum(file).equals(removal.checksum()))) {
@@ -237,12 +205,12 @@ final class RemovedSources {
     }
 
     private Instant dueTime(Removals.Removal removal) {
-        return store.knowsEveryWriter() ? removal.time() : removal.time().plus(run.setting(SyncSettings.REMOVAL_DELAY));
+        return store.traits().has(Trait.KNOWS_WRITERS) ? removal.time() : removal.time().plus(run.setting(SyncSettings.REMOVAL_DELAY));
     }
 
     /** Removes the hidden folders that are empty. No other thread may be about to move a file into one. */
     void tidy() {
-        mayBeEmpty.forEach(folder -> Keeper.removeIfEmpty(store, folder));
+        mayBeEmpty.forEach(folder -> store.removeIfEmpty(folder));
         mayBeEmpty.clear();
     }
 
@@ -252,7 +220,7 @@ final class RemovedSources {
     }
 
     private synchronized boolean isOpenHere(Location place) {
-        if (!store.namespace().origin().isEmpty()) {
+        if (!store.traits().has(Trait.LOCAL)) {
             return false;
         }
         if (open == null) {

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.longshore.spi.Entry;
 import org.longshore.spi.LocalFiles;
+import org.longshore.spi.Trait;
 import org.longshore.task.Task;
 
 /** Tells whether a file's times come from this process's clock, so that they can say how long it has been still. */
@@ -31,7 +32,7 @@ final class SourceClock {
     boolean isOurs(Entry file) {
         Entry.Inode inode = file.inode();
         return inode != null
-                && task.namespace().origin().isEmpty()
+                && task.has(Trait.LOCAL)
                 && byVolume.computeIfAbsent(inode.volume(), absent -> isLocal(file));
     }
 

@@ -9,7 +9,7 @@ import org.longshore.config.Settings;
  * @param mode the widest permissions allowed; the store may narrow them
  * @param durable whether it must survive a power cut, because its source will be removed
  * @param settings the task's settings, with the request's overrides
- * @param target where a document will be published; null for a file of our own
+ * @param target for {@link StagingStore#stage}, where the file will be published
  */
 public record Attributes(
         int mode,
@@ -23,6 +23,22 @@ public record Attributes(
 
     /** The mode of content that has none of its own, before the umask. */
     public static final int DEFAULT_MODE = 0666;
+
+    /** The mode of a folder that holds replaced or removed content. */
+    public static final int PRIVATE_FOLDER = 0700;
+
+    /** For a copy of a stored file. It is durable where it can be, because it may soon be the only one. */
+    public static Attributes ofCopy(Source source, Entry file, int widestMode, Settings settings) {
+        return new Attributes(
+                file.mode() & (widestMode | 0400),
+                new Metadata(file.modified(), null, source.fields(file.location())),
+                source.traits().has(Trait.DURABLE),
+                settings);
+    }
+
+    Attributes forTarget(Location file) {
+        return new Attributes(mode, metadata, durable, settings, file);
+    }
 
     /** Setting times and fields takes the owner's rights, so a read-only file gets its mode last. */
     public int whileWriting() {

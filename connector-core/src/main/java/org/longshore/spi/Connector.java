@@ -13,8 +13,11 @@ public interface Connector {
 
     List<Setting<?>> settings();
 
-    /** Validates the task's settings, but touches no storage: a connector starts while its storage is down. */
-    Store open(Settings task);
+    /**
+     * Validates the task's settings, but touches no storage: a connector starts while its storage is down. A connector
+     * that can write returns a {@link Store}.
+     */
+    Source open(Settings task);
 
     /** For a connector of this machine's disk, the setting that names its roots. A task's Command needs it. */
     default Optional<Setting<List<Path>>> localRoots() {

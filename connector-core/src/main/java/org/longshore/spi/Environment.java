@@ -2,6 +2,7 @@ package org.longshore.spi;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 
@@ -16,6 +17,12 @@ public interface Environment {
 
     /** An id that no other call, process or machine gets. */
     UUID newId();
+
+    /** Sixteen hex digits, for a name that has to be unique only among those of one connector. */
+    default String newShortId() {
+        UUID id = newId();
+        return HexFormat.of().toHexDigits(id.getMostSignificantBits() ^ id.getLeastSignificantBits());
+    }
 
     /** Waits for this long, and then for as long as the work is paused. It throws if the work is stopped. */
     void sleep(Duration time, Control control);

@@ -20,13 +20,13 @@ public final class FolderModes {
         this.real = real;
     }
 
-    public static FolderModes of(Store store) {
-        return store.namespace().origin().isEmpty()
+    public static FolderModes of(Source store) {
+        return store.traits().has(Trait.LOCAL)
                 ? onDisk()
                 : new FolderModes(folder -> modeIn(store, folder), folder -> folder);
     }
 
-    private static Optional<Integer> modeIn(Store store, Location folder) {
+    private static Optional<Integer> modeIn(Source store, Location folder) {
         Optional<Integer> mode = store.stat(folder).map(Entry::mode);
         // A store need not have anything above its roots.
         return store.namespace().rootOf(folder).isPresent() ? mode : mode.or(() -> Optional.of(0777));

@@ -3,7 +3,7 @@ package org.longshore.spi;
 import java.util.List;
 import java.util.Optional;
 
-/** For a store that changes how another keeps its files. It passes on all that does not depend on a file's form. */
+/** For a store that wraps another to change how files are kept. It passes on all that does not depend on their form. */
 public abstract class ForwardingStore implements Store {
     protected final Store store;
 
@@ -17,6 +17,11 @@ public abstract class ForwardingStore implements Store {
     }
 
     @Override
+    public Traits traits() {
+        return store.traits();
+    }
+
+    @Override
     public boolean isWritable() {
         return store.isWritable();
     }
@@ -27,18 +32,8 @@ public abstract class ForwardingStore implements Store {
     }
 
     @Override
-    public Staged stage(Location temporary, Attributes attributes) {
-        return store.stage(temporary, attributes);
-    }
-
-    @Override
-    public boolean knowsEveryWriter() {
-        return store.knowsEveryWriter();
-    }
-
-    @Override
-    public boolean canSync() {
-        return store.canSync();
+    public void sweep(Location folder, TemporaryNames names) {
+        store.sweep(folder, names);
     }
 
     @Override
@@ -62,8 +57,13 @@ public abstract class ForwardingStore implements Store {
     }
 
     @Override
-    public Optional<Store> insertSource(String path) {
+    public Optional<Source> insertSource(String path) {
         return store.insertSource(path);
+    }
+
+    @Override
+    public Optional<Engine> engine() {
+        return store.engine();
     }
 
     @Override

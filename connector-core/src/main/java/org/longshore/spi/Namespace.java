@@ -6,7 +6,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -17,15 +16,26 @@ import java.util.stream.Collectors;
  *
  * @param origin scheme and authority, such as {@code hdfs://namenode:8020}; empty for the local disk
  * @param escapesColons whether {@code :} in a name is written {@code %3A}
+ * @param aliases other origins that name the same storage, such as the same host under another scheme
  */
-public record Namespace(String origin, List<Location> roots, boolean escapesColons) {
+public record Namespace(String origin, List<Location> roots, boolean escapesColons, List<String> aliases) {
     private static final Pattern REFERENCE =
             Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]+):(?=/)(?://([^/]*))?(.*)", Pattern.DOTALL);
-    private static final Set<String> HDFS_SCHEMES = Set.of("hdfs", "webhdfs", "swebhdfs");
+    
     private static final int LONGEST_REFERENCE = 8000;
 
     public Namespace {
         roots = List.copyOf(roots);
+        aliases = List.copyOf(aliases);
+    }
+
+    public Namespace(String origin, List<Location> roots, boolean escapesColons) {
+        this(origin, roots, escapesColons, List.of());
+    }
+
+    /** The same rules, with no root but the top of the storage. */
+    public Namespace unconfined() {
+        return new Namespace(origin, List.of(Location.TOP), escapesColons, aliases);
     }
 
     public Location locate(String reference) {
@@ -75,17 +85,19 @@ public record Namespace(String origin, List<Location> roots, boolean escapesColo
     }
 
     private boolean isHere(String scheme, String authority) {
-        Matcher own = REFERENCE.matcher(origin.isEmpty() ? "file://localhost" : origin);
-        if (!own.matches()) {
+        return names(origin.isEmpty() ? "file://localhost" : origin, scheme, authority)
+                || aliases.stream().anyMatch(alias -> names(alias, scheme, authority));
+    }
+
+    /** A reference may leave out the origin's port, or its whole authority. */
+    private static boolean names(String origin, String scheme, String authority) {
+        Matcher own = REFERENCE.matcher(origin);
+        if (!own.matches() || !scheme.equals(own.group(1))) {
             return false;
         }
         String ownAuthority = requireNonNullElse(own.group(2), "");
-        boolean sameKind =
-                scheme.equals(own.group(1)) || (HDFS_SCHEMES.contains(scheme) && HDFS_SCHEMES.contains(own.group(1)));
-        return sameKind
-                && (authority.isEmpty()
-                        || authority.equalsIgnoreCase(ownAuthority)
-                        || (origin.startsWith("hdfs:") && authority.equalsIgnoreCase(ownAuthority + ":8020"))
-                        || authority.equalsIgnoreCase(ownAuthority.replaceFirst(":[0-9]+$", "")));
+        return authority.isEmpty()
+                || authority.equalsIgnoreCase(ownAuthority)
+                || authority.equalsIgnoreCase(ownAuthority.replaceFirst(":[0-9]+$", ""));
     }
 }

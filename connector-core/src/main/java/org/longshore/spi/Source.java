@@ -3,7 +3,9 @@ package org.longshore.spi;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -12,6 +14,10 @@ import java.util.function.Predicate;
 /** The reading side of a task's storage. Many threads call it at once. */
 public interface Source extends AutoCloseable {
     Namespace namespace();
+
+    default Traits traits() {
+        return Traits.of();
+    }
 
     /** Where the location really is, once links are followed. It need not exist. */
     default String identity(Location location) {
@@ -23,6 +29,18 @@ public interface Source extends AutoCloseable {
 
     /** Empty only if there is certainly nothing there. A link is not followed, unless it is a root. */
     Optional<Entry> stat(Location location);
+
+    /** What is at these locations, of which the absent ones are left out. Override this where a batch costs less. */
+    default Map<Location, Entry> statAll(List<Location> locations) {
+        Map<Location, Entry> found = new HashMap<>();
+        locations.forEach(location -> stat(location).ifPresent(entry -> found.put(location, entry)));
+        return found;
+    }
+
+    /** Where the file's bytes are kept, if that is not under its own name. */
+    default Location storedAt(Entry file) {
+        return file.location();
+    }
 
     /** Whether the file is still as it was when the entry was read. */
     default boolean isUnchanged(Entry file) {
@@ -36,10 +54,7 @@ public interface Source extends AutoCloseable {
         return false;
     }
 
-    /** Whether {@link #isBeingWritten} knows of every writer, on every host. */
-    default boolean knowsEveryWriter() {
-        return false;
-    }
+    
 
     InputStream open(Location file, long offset);
 

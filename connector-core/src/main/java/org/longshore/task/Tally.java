@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
+import org.longshore.spi.Environment;
 import org.longshore.spi.Fault;
 
 /** What a task has done since its connector started, as a source or as a target. */
@@ -13,12 +14,17 @@ public final class Tally {
     private final LongAdder bytes = new LongAdder();
     private final LongAdder deleted = new LongAdder();
     private final AtomicLongArray errors = new AtomicLongArray(Fault.values().length);
+    private final Environment environment;
     private volatile @Nullable Instant lastLanding;
+
+    public Tally(Environment environment) {
+        this.environment = environment;
+    }
 
     public void addLanded(long written) {
         landed.increment();
         bytes.add(written);
-        lastLanding = Instant.now();
+        lastLanding = environment.now();
     }
 
     public void addDeleted() {

@@ -3,7 +3,7 @@ package org.longshore.task;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -19,6 +19,8 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Namespace;
 import org.longshore.spi.Source;
 import org.longshore.spi.Store;
+import org.longshore.spi.Trait;
+import org.longshore.spi.WriteContext;
 
 /**
  * A task of the config file, with its store.
@@ -32,12 +34,27 @@ public record Task(
         Environment environment,
         Throttle throttle,
         Tally tally) {
-    public Task(Settings settings, Store store, List<String> ownFiles) {
-        this(settings, store, ownFiles, Environment.SYSTEM);
+    public Task(Settings settings, Source storage, List<String> ownFiles) {
+        this(settings, storage, ownFiles, Environment.SYSTEM);
     }
 
-    public Task(Settings settings, Store store, List<String> ownFiles, Environment environment) {
-        this(settings, store, ownFiles, environment, new Throttle(settings.get(Throttle.RATE)), new Tally());
+    public Task(Settings settings, Source storage, List<String> ownFiles, Environment environment) {
+        this(
+                settings,
+                storage instanceof Store both ? both : new ReadOnlyStore(storage),
+                ownFiles,
+                environment,
+                new Throttle(settings.get(Throttle.RATE), environment),
+                new Tally(environment));
+    }
+
+    public boolean has(Trait trait) {
+        return store.traits().has(trait);
+    }
+
+    /** For a write outside any request, such as the copy of a source into its archive. Nothing sweeps after it. */
+    public WriteContext writeContext() {
+        return WriteContext.stateless(settings, environment, "local");
     }
 
     public Source source() {
@@ -107,7 +124,7 @@ public record Task(
 
     /** The file's path on this machine, or empty text if it has none. */
     public String localFile(Location file) {
-        return namespace().origin().isEmpty() ? LocalFiles.path(file).toString() : "";
+        return has(Trait.LOCAL) ? LocalFiles.path(file).toString() : "";
     }
 
     public boolean isOwn(String identity) {
@@ -117,7 +134,12 @@ public record Task(
 
     /** The regular file at this location. */
     public Entry file(Location location) {
-        Entry entry = store.stat(location).orElseThrow(() -> Failure.notFound(reference(location) + " does not exist"));
+        return requireFile(location, store.stat(location));
+    }
+
+    /** The same, for a caller that has already looked. */
+    public Entry requireFile(Location location, Optional<Entry> found) {
+        Entry entry = found.orElseThrow(() -> Failure.notFound(reference(location) + " does not exist"));
         if (!entry.isFile()) {
             throw Failure.invalid(reference(location) + " is not a regular file");
         }
@@ -126,7 +148,7 @@ public record Task(
 
     /** Those of the identities that lie in a root, as locations. */
     public Set<Location> locationsOf(Collection<String> identities) {
-        Set<Location> locations = new HashSet<>();
+        Set<Location> locations = new LinkedHashSet<>();
         for (Location root : namespace().roots()) {
             String real = store.identity(root);
             identities.stream()

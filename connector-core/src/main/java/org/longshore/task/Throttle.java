@@ -2,12 +2,14 @@ package org.longshore.task;
 
 import java.io.InputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
 import org.longshore.config.Type;
 import org.longshore.spi.Control;
+import org.longshore.spi.Environment;
 
 /** Holds all of a task's threads, together, to a number of bytes a second. */
 public final class Throttle {
@@ -23,22 +25,25 @@ public final class Throttle {
 
     private final long bytesPerSecond;
     private final LongAdder passed = new LongAdder();
+    private final Environment environment;
+    private final Instant start;
+
+    /** When the booked bytes will have had their time, and when the last were booked, in nanoseconds from the start. */
     private long freeAt;
 
-    public Throttle(long bytesPerSecond) {
-        this(bytesPerSecond, System.nanoTime());
-    }
+    private long bookedAt;
 
-    Throttle(long bytesPerSecond, long nowNanos) {
+    public Throttle(long bytesPerSecond, Environment environment) {
         this.bytesPerSecond = bytesPerSecond;
-        freeAt = nowNanos;
+        this.environment = environment;
+        start = environment.now();
     }
 
     /** Waits until these bytes have had their share of time. */
     public void pass(long bytes, Control control) {
         passed.add(Math.max(0, bytes));
         if (bytesPerSecond > 0 && bytes > 0) {
-            control.sleep(book(bytes, System.nanoTime()));
+            environment.sleep(book(bytes), control);
         }
     }
 
@@ -46,8 +51,15 @@ public final class Throttle {
         return passed.sum();
     }
 
+    private synchronized Duration book(long bytes) {
+        return book(bytes, Duration.between(start, environment.now()).toNanos());
+    }
+
     /** Books the next free stretch of time, and returns how long from now it ends. */
     synchronized Duration book(long bytes, long nowNanos) {
+        // A clock that is put back by an hour must not make the task wait for that hour.
+        freeAt -= Math.max(0, bookedAt - nowNanos);
+        bookedAt = nowNanos;
         long share = (long) ((double) bytes * 1e9 / (double) bytesPerSecond);
         freeAt = nowNanos + Math.max(-SLACK_NANOS, freeAt - nowNanos) + share;
         return Duration.ofNanos(Math.max(0, freeAt - nowNanos));

@@ -1,5 +1,6 @@
 package org.longshore.wire;
 
+import com.google.common.collect.Lists;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.longshore.spi.Engine;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
@@ -68,7 +70,7 @@ public record Handshake(
         List<Integer> order = IntStream.range(0, namespaces.size())
                 .boxed()
                 .sorted(Comparator.comparing(
-                        i -> Integer.toUnsignedLong(earlier.namespaces.indexOf(namespaces.get(i)))))
+                        i -> Integer.toUnsignedLong(Lists.transform(earlier.namespaces, Namespace::describe).indexOf(namespaces.get(i).describe()))))
                 .toList();
         List<String> references = rootReferences();
         Handshake sorted = new Handshake(
@@ -112,7 +114,7 @@ public record Handshake(
 
     /** A file's NameNode calls and pipeline take about as long as a further mebibyte would. */
     public static long weightOf(long size) {
-        return size + (1 << 20);
+        return Engine.weightOf(size);
     }
 
     /** Empty unless the closest root above this resolved reference has an engine. */
@@ -136,5 +138,4 @@ public record Handshake(
         return namespaces.stream().map(Namespace::describe).sorted().distinct().collect(Collectors.joining(" or "));
     }
 
-    
 }

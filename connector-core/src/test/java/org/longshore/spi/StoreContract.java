@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -26,9 +27,15 @@ import org.longshore.task.Task;
 
 /** What every store must do. A connector's test extends this, and runs it on real storage. */
 public abstract class StoreContract {
+    /** A file of this size stands on its own, even in a store that packs small ones. */
+    private static final int LARGE = (1 << 20) + 1;
+
     private Task task;
     private Store store;
     private Location root;
+    private WriteContext context;
+    private SinkWriter writer;
+    private final List<PendingFile> uploads = new ArrayList<>();
 
     protected abstract Connector connector();
 
@@ -39,13 +46,17 @@ public abstract class StoreContract {
     void openStore(@TempDir Path scratch) throws IOException {
         Path file = Files.writeString(scratch.resolve("contract.cfg"), "[Task]\n" + taskLines(scratch));
         Settings settings = new Settings(Config.read(file), "Task");
-        store = connector().open(settings);
-        task = new Task(settings, store, List.of());
+        task = new Task(settings, connector().open(settings), List.of());
+        store = task.store();
+        context = new WriteContext(settings, Environment.SYSTEM, new TemporaryNames("0123456789abcdef"), scratch, folder -> {});
+        writer = store.begin(context);
         root = store.namespace().roots().get(0);
     }
 
     @AfterEach
     void closeStore() {
+        uploads.forEach(PendingFile::close);
+        writer.close();
         store.close();
     }
 
@@ -73,38 +84,129 @@ public abstract class StoreContract {
         assertThat(read(file, 0)).isEqualTo(name);
         assertThat(names(root)).containsExactlyInAnyOrder("1", file.name());
         assertThat(task.confine(task.reference(file))).isEqualTo(file);
-        store.remove(file);
+        writer.commitOne(new Mutation.Delete(task.file(file), null));
         assertThat(names(root)).containsExactly("1");
     }
 
     @Test
-    void theOldFileStaysUntilTheNewOneIsPublished() throws IOException {
+    void theOldFileStaysUntilTheNewOneIsCommitted() throws IOException {
         Location file = root.resolve("deep/er/file");
         put(file, "old");
-        String version = task.file(file).version();
-
-        Staged staged = stage(file, "new".getBytes(UTF_8), attributes(0644, List.of(), true));
-        assertThat(read(file, 0)).isEqualTo("old");
-        assertFails(Fault.CONFLICT, "file", () -> staged.publish(file, false));
+        Entry old = task.file(file);
+        PendingFile next = upload(file, "new".getBytes(UTF_8), attributes(0644, List.of(), task.has(Trait.DURABLE)));
         assertThat(read(file, 0)).isEqualTo("old");
 
-        staged.publish(file, true);
+        assertFails(Fault.CONFLICT, "file", () -> writer.commitOne(new Mutation.Put(next, null, null)));
+        assertThat(read(file, 0)).isEqualTo("old");
+
+        writer.commitOne(new Mutation.Put(next, old, null));
         assertThat(read(file, 1)).isEqualTo("ew");
         assertThat(names(file.parent())).containsExactly("file");
-        assertThat(task.file(file).version()).isNotEqualTo(version);
+        assertThat(task.file(file).version()).isNotEqualTo(old.version());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFileThatHasChangedSinceItWasSeenIsNeitherReplacedNorDeleted(boolean keep) throws IOException {
+        Location file = root.child("file");
+        Location bin = keep ? bin("bin") : null;
+        put(file, "seen");
+        Entry seen = task.file(file);
+        writer.commitOne(new Mutation.Put(upload(file, "another's"), seen, null));
+
+        for (Mutation late : List.of(new Mutation.Put(upload(file, "late"), seen, bin), new Mutation.Delete(seen, bin))) {
+            assertThatThrownBy(() -> writer.commitOne(late)).isInstanceOfSatisfying(Failure.class, failure -> {
+                assertThat(failure.tag()).isEqualTo(Refusal.CHANGED);
+                assertThat(failure.isInDoubt()).isFalse();
+            });
+        }
+
+        assertThat(read(file, 0)).isEqualTo("another's");
+        assertThat(store.stat(bin("bin").child("file"))).isEmpty();
     }
 
     @Test
-    void anAbortedFileCanBeRemoved() {
-        Location temporary = root.child(Location.RESERVED_PREFIX + "aborted.tmp");
-        Staged staged = store.stage(temporary, attributes(0644, List.of(), false));
-        staged.write(new byte[4096], 0, 4096);
+    void aBatchGivesAResultForEachChangeInOrder() throws IOException {
+        Stream.of("replaced", "deleted", "confirmed").forEach(name -> put(root.child(name), "old " + name));
+        Map<Location, Entry> seen =
+                store.statAll(Stream.of("replaced", "new", "deleted", "confirmed").map(root::child).toList());
+        assertThat(seen).hasSize(3);
+        List<Mutation> batch = List.of(
+                new Mutation.Put(upload(root.child("replaced"), "second"), seen.get(root.child("replaced")), null),
+                new Mutation.Put(upload(root.child("new"), "first"), null, null),
+                new Mutation.Delete(seen.get(root.child("deleted")), null),
+                new Mutation.Update(seen.get(root.child("confirmed")), Metadata.NONE, 0777));
 
-        staged.abort();
-        store.remove(temporary);
-        store.remove(temporary);
+        List<Location> stored = store.traits().commitScope() == Traits.CommitScope.FILE
+                ? batch.stream().map(writer::commitOne).toList()
+                : writer.commit(batch).stream().map(CommitResult::orThrow).toList();
 
-        assertThat(names(root)).isEmpty();
+        assertThat(names(root)).containsExactlyInAnyOrder("replaced", "new", "confirmed");
+        assertThat(read(root.child("replaced"), 0)).isEqualTo("second");
+        assertThat(read(root.child("new"), 0)).isEqualTo("first");
+        assertThat(stored).hasSize(4);
+        for (int i : List.of(0, 1, 3)) {
+            assertThat(stored.get(i)).isEqualTo(store.storedAt(task.file(batch.get(i).location())));
+        }
+    }
+
+    @Test
+    void replacedAndDeletedContentIsKeptWhereTheChangeSays() throws IOException {
+        Location file = root.child("file");
+        put(file, "first");
+        Location area = bin("bin").parent();
+        assertThat(writer.firstUsableForKeeping(root, List.of(area, root.child(area.name() + "-2")))).isEqualTo(area);
+
+        writer.commitOne(new Mutation.Put(upload(file, "second"), task.file(file), bin("replaced")));
+        writer.commitOne(new Mutation.Delete(task.file(file), bin("deleted")));
+
+        assertThat(store.stat(file)).isEmpty();
+        assertThat(read(bin("replaced").child("file"), 0)).isEqualTo("first");
+        assertThat(read(bin("deleted").child("file"), 0)).isEqualTo("second");
+        store.removeTree(area);
+        assertThat(store.stat(bin("deleted").child("file"))).isEmpty();
+    }
+
+    @Test
+    void anUploadThatIsGivenUpLeavesNothing() {
+        put(root.child("neighbour"), "x");
+        PendingFile broken = writer.upload(root.child("file"), attributes(0644, List.of(), false));
+        broken.write(new byte[LARGE], 0, LARGE);
+
+        broken.close();
+
+        assertThat(names(root)).containsExactly("neighbour");
+    }
+
+    @Test
+    void aSweepSparesUploadsThatAreInUseOrAnothers() {
+        PendingFile live = upload(root.child("file"), new byte[LARGE], attributes(0644, List.of(), false));
+
+        store.sweep(root, context.names());
+        store.sweep(root, new TemporaryNames("fedcba9876543210"));
+        store.sweep(root.child("missing"), context.names());
+
+        writer.commitOne(new Mutation.Put(live, null, null));
+        assertThat(task.file(root.child("file")).size()).isEqualTo(LARGE);
+    }
+
+    @Test
+    void aSweepAfterARestartRemovesWhatWasNeverCommitted() {
+        put(root.child("neighbour"), "x");
+        upload(root.child("file"), new byte[LARGE], attributes(0644, List.of(), false));
+
+        store.sweep(root, new TemporaryNames(context.names().owner()));
+
+        assertThat(names(root)).containsExactly("neighbour");
+    }
+
+    @Test
+    void anEmptyFolderExistsIfTheTraitsSaySo() {
+        put(root.child("neighbour"), "x");
+
+        store.createFolder(root.child("empty"), 0700);
+
+        assertThat(store.stat(root.child("empty")).isPresent()).isEqualTo(task.has(Trait.FOLDERS));
     }
 
     @ParameterizedTest
@@ -113,7 +215,7 @@ public abstract class StoreContract {
         byte[] bytes = new byte[length];
         new Random(length).nextBytes(bytes);
         Location file = root.child("file");
-        stage(file, bytes, attributes(0644, List.of(), false)).publish(file, false);
+        put(file, bytes, attributes(0644, List.of(), false));
 
         assertThat(store.checksum(task.file(file)))
                 .isEqualTo(Checksum.of(bytes))
@@ -125,19 +227,24 @@ public abstract class StoreContract {
         Location file = root.child("file");
         List<Field> fields =
                 List.of(new Field("Empty", ""), new Field("Tag", "é"), new Field("Tag", "b"), new Field("a/b#2", "c"));
-        stage(file, new byte[1], attributes(0440, fields, false)).publish(file, false);
+        put(file, new byte[1], attributes(0440, fields, false));
 
-        assertThat(task.file(file).mode()).isEqualTo(0440);
-        assertThat(task.file(file).modified()).isEqualTo("2010-01-02T03:04:05.678Z");
+        if (task.has(Trait.MODES)) {
+            assertThat(task.file(file).mode()).isEqualTo(0440);
+        }
+        if (task.has(Trait.TIMES)) {
+            assertThat(task.file(file).modified()).isEqualTo("2010-01-02T03:04:05.678Z");
+        }
         assertThat(store.fields(file)).isEqualTo(fields);
     }
 
     @Test
     void aDateBefore1970IsKeptToTheSecondAtLeast() {
+        assumeTrue(task.has(Trait.TIMES));
         Location file = root.child("file");
         put(file, "x");
 
-        store.update(file, new Metadata(Instant.parse("1969-07-20T20:17:40.250Z"), null, List.of()));
+        update(file, new Metadata(Instant.parse("1969-07-20T20:17:40.250Z"), null, List.of()));
 
         assertThat(task.file(file).modified().truncatedTo(ChronoUnit.SECONDS)).isEqualTo("1969-07-20T20:17:40Z");
     }
@@ -146,11 +253,14 @@ public abstract class StoreContract {
     void anUpdateChangesOnlyWhatItNames() {
         Location file = root.child("file");
         List<Field> fields = List.of(new Field("Keep", "1"), new Field("Tag", "a"), new Field("Tag", "b"));
-        stage(file, new byte[1], attributes(0644, fields, false)).publish(file, false);
+        put(file, new byte[1], attributes(0644, fields, false));
+        Instant time = task.has(Trait.TIMES) ? Instant.ofEpochSecond(86_400) : null;
 
-        store.update(file, new Metadata(Instant.ofEpochSecond(86_400), null, List.of(new Field("Tag", "c"))));
+        update(file, new Metadata(time, null, List.of(new Field("Tag", "c"))));
 
-        assertThat(task.file(file).modified()).isEqualTo("1970-01-02T00:00:00Z");
+        if (time != null) {
+            assertThat(task.file(file).modified()).isEqualTo(time);
+        }
         assertThat(store.fields(file)).containsExactly(new Field("Keep", "1"), new Field("Tag", "c"));
     }
 
@@ -162,12 +272,13 @@ public abstract class StoreContract {
         assertThat(store.stat(root.resolve("file/below"))).isEmpty();
         assertFails(Fault.NOT_FOUND, "missing", () -> names(root.child("missing")));
         assertFails(Fault.NOT_FOUND, "missing", () -> store.open(root.child("missing"), 0));
-        assertFails(Fault.CONFLICT, "file", () -> names(root.child("file")));
+        putAlone(root.child("large"));
+        assertFails(Fault.CONFLICT, "large", () -> names(root.child("large")));
     }
 
     @Test
     void filesAndFoldersDoNotReplaceEachOther() {
-        put(root.resolve("folder/file"), "x");
+        putAlone(root.resolve("folder/file"));
 
         assertFails(Fault.CONFLICT, "file", () -> put(root.resolve("folder/file/below"), "y"));
         assertFails(Fault.CONFLICT, "folder", () -> store.remove(root.child("folder")));
@@ -176,16 +287,17 @@ public abstract class StoreContract {
 
     @Test
     void aFileCanBeMovedAsideAndRemovedWithItsFolder() throws IOException {
+        assumeTrue(task.has(Trait.RENAME));
         Location file = root.child("file");
-        put(file, "regretted");
+        putAlone(file);
         Location trash = root.child(Location.RESERVED_PREFIX + "trash");
         Location inTrash = trash.resolve("bin/file");
 
         store.moveAside(file, inTrash);
 
         assertThat(store.stat(file)).isEmpty();
-        assertThat(read(inTrash, 0)).isEqualTo("regretted");
-        put(file, "new");
+        assertThat(read(inTrash, 0)).hasSize(LARGE);
+        putAlone(file);
         assertFails(Fault.CONFLICT, "file", () -> store.moveAside(inTrash, file));
 
         store.removeTree(trash);
@@ -194,14 +306,17 @@ public abstract class StoreContract {
     }
 
     @Test
-    void aFileCanBePublishedInAnotherFolder() throws IOException {
-        Location kept = root.resolve(Location.RESERVED_PREFIX + "versions/bin/file");
-        store.createFolder(kept.parent(), 0700);
+    void aFileCanBeCopiedToAFreeName() {
+        Location file = root.child("file");
+        Location copy = root.resolve("archive/file");
+        put(file, new byte[LARGE], attributes(0644, List.of(new Field("Tag", "a")), false));
 
-        stage(root.child("file"), "old".getBytes(UTF_8), attributes(0644, List.of(), false))
-                .publish(kept, false);
+        store.copy(task.file(file), copy, context);
 
-        assertThat(read(kept, 0)).isEqualTo("old");
+        assertThat(store.checksum(task.file(copy))).isEqualTo(store.checksum(task.file(file)));
+        assertThat(store.fields(copy)).containsExactly(new Field("Tag", "a"));
+        assertFails(Fault.CONFLICT, "file", () -> store.copy(task.file(file), copy, context));
+        assertThat(names(copy.parent())).containsExactly("file");
     }
 
     private Attributes attributes(int mode, List<Field> fields, boolean durable) {
@@ -209,18 +324,36 @@ public abstract class StoreContract {
                 mode, new Metadata(Instant.parse("2010-01-02T03:04:05.678Z"), null, fields), durable, task.settings());
     }
 
-    private Staged stage(Location file, byte[] bytes, Attributes attributes) {
-        Staged staged = store.stage(
-                file.parent().child(Location.RESERVED_PREFIX + UUID.randomUUID()),
-                new Attributes(
-                        attributes.mode(), attributes.metadata(), attributes.durable(), attributes.settings(), file));
-        staged.write(bytes, 0, bytes.length);
-        staged.seal();
-        return staged;
+    private Location bin(String name) {
+        return root.child(Location.RESERVED_PREFIX + "versions").child(name);
+    }
+
+    private PendingFile upload(Location file, byte[] bytes, Attributes attributes) {
+        PendingFile content = writer.upload(file, attributes);
+        uploads.add(content);
+        content.write(bytes, 0, bytes.length);
+        content.seal();
+        return content;
+    }
+
+    private PendingFile upload(Location file, String text) {
+        return upload(file, text.getBytes(UTF_8), attributes(0644, List.of(), false));
+    }
+
+    private void put(Location file, byte[] bytes, Attributes attributes) {
+        writer.commitOne(new Mutation.Put(upload(file, bytes, attributes), null, null));
     }
 
     private void put(Location file, String text) {
-        stage(file, text.getBytes(UTF_8), attributes(0644, List.of(), false)).publish(file, false);
+        writer.commitOne(new Mutation.Put(upload(file, text), null, null));
+    }
+
+    private void putAlone(Location file) {
+        put(file, new byte[LARGE], attributes(0644, List.of(), false));
+    }
+
+    private void update(Location file, Metadata metadata) {
+        writer.commitOne(new Mutation.Update(task.file(file), metadata, 0777));
     }
 
     private String read(Location file, long offset) throws IOException {

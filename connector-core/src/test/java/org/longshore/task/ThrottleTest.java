@@ -4,9 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.longshore.spi.Environment;
 
 class ThrottleTest {
-    private final Throttle throttle = new Throttle(1000, 0);
+    private final Throttle throttle = new Throttle(1000, Environment.SYSTEM);
+
+    @Test
+    void aClockThatIsPutBackAddsNoWait() {
+        assertThat(book(600, 3_600_000)).hasMillis(500);
+        assertThat(book(500, 0)).hasMillis(1000);
+    }
 
     @Test
     void bookingsQueueUpBehindEachOther() {
@@ -29,7 +36,7 @@ class ThrottleTest {
 
     @Test
     void aTerabyteDoesNotOverflow() {
-        assertThat(new Throttle(1L << 30, 0).book(1L << 40, 0)).hasSeconds(1024);
+        assertThat(new Throttle(1L << 30, Environment.SYSTEM).book(1L << 40, 0)).hasSeconds(1024);
     }
 
     private Duration book(long bytes, long atMillis) {

@@ -87,8 +87,8 @@ final class DiskStaged implements Staged {
                 LocalFiles.force(at);
             }
         } catch (IOException e) {
-            throw Failure.unavailable(
-                    "cannot sync the folder of " + target.path() + " to disk: " + Failure.reasonOf(e));
+            // The file has its name by now, whatever kind of error this is.
+            throw Failure.of("sync the folder of " + target.path() + " to disk", e).inDoubt(true);
         }
     }
 

@@ -33,10 +33,19 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
 import org.longshore.spi.Namespace;
 import org.longshore.spi.Staged;
-import org.longshore.spi.Store;
+import org.longshore.spi.StagingStore;
+import org.longshore.spi.Trait;
+import org.longshore.spi.Traits;
 
 /** The store on {@code java.nio.file}. */
-record DiskStore(Namespace namespace, boolean isWritable) implements Store {
+record DiskStore(Namespace namespace, boolean isWritable) implements StagingStore {
+    private static final Traits TRAITS =
+            Traits.of(Trait.LOCAL, Trait.FOLDERS, Trait.RENAME, Trait.MODES, Trait.TIMES, Trait.DURABLE);
+
+    @Override
+    public Traits traits() {
+        return TRAITS;
+    }
 
     @Override
     public String identity(Location location) {

@@ -15,7 +15,7 @@ import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.spi.Probe;
-import org.longshore.spi.Store;
+import org.longshore.spi.Source;
 
 /** The steps of {@code check} that are particular to a cluster. */
 record ClusterProbes(Settings task, Cluster cluster, URI uri, Location root) {
@@ -32,7 +32,7 @@ record ClusterProbes(Settings task, Cluster cluster, URI uri, Location root) {
         return List.of(new Probe("quota", this::quota));
     }
 
-    static Probe insertSource(Store source) {
+    static Probe insertSource(Source source) {
         return new Probe("insert sources", () -> {
             String folder = source.namespace().describe();
             if (source.stat(source.namespace().roots().get(0))

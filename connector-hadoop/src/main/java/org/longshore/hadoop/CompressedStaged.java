@@ -88,6 +88,11 @@ final class CompressedStaged implements Staged {
     }
 
     @Override
+    public Location storedAt(Location target) {
+        return codec.stored(target);
+    }
+
+    @Override
     public void abort() {
         staged.abort();
     }

@@ -19,12 +19,13 @@ import org.longshore.spi.ForwardingStore;
 import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
 import org.longshore.spi.Staged;
+import org.longshore.spi.StagingStore;
 
 /**
  * Keeps {@code a.log} as {@code a.log.gz}, and shows it under its own name with its own bytes. An extended attribute
  * tells our files from others, and holds the checksums of both forms.
  */
-final class CompressedStore extends ForwardingStore {
+final class CompressedStore extends ForwardingStore implements StagingStore {
     static final String MARK = "longshore.checksums";
     private static final List<String> HADOOPS_EXTENSIONS =
             List.of(".gz", ".bz2", ".deflate", ".lz4", ".snappy", ".zst");
@@ -95,7 +96,11 @@ final class CompressedStore extends ForwardingStore {
     }
 
     @Override
-    public Location storedAt(Location file) {
+    public Location storedAt(Entry file) {
+        return storedAt(file.location());
+    }
+
+    private Location storedAt(Location file) {
         return find(file).map(stored -> stored.file().location()).orElse(file);
     }
 
@@ -208,7 +213,7 @@ final class CompressedStore extends ForwardingStore {
         try {
             store.remove(old.file().location());
         } catch (Failure afterTheChange) {
-            throw Failure.unavailable(afterTheChange.getMessage());
+            throw afterTheChange.inDoubt(true);
         }
     }
 
@@ -246,12 +251,12 @@ final class CompressedStore extends ForwardingStore {
     @Override
     public void update(Location file, Metadata metadata) {
         requireUnmarked(metadata);
-        store.update(storedAt(file), metadata);
+        hadoop.update(storedAt(file), metadata);
     }
 
     @Override
     public void narrow(Entry file, int mode) {
-        find(file.location()).ifPresent(stored -> store.narrow(stored.file(), mode));
+        find(file.location()).ifPresent(stored -> hadoop.narrow(stored.file(), mode));
     }
 
     @Override

@@ -10,7 +10,7 @@ import org.apache.hadoop.ipc.RemoteException;
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
-import org.longshore.spi.Staged;
+import org.longshore.spi.Refusal;
 
 /** Sorts Hadoop's exceptions by what the caller does next. An error that a server has answered with is one file's, unless it tells of an outage. */
 final class HadoopFailures {
@@ -152,10 +152,10 @@ final class HadoopFailures {
             case "DSQuotaExceededException", "QuotaByStorageTypeExceededException" ->
                 Failure.denied(cannot + why
                                 + ". Raise the quota or free space; a file being written reserves a whole BlockSize")
-                        .tagged(Staged.Refusal.NO_ROOM);
+                        .tagged(Refusal.NO_ROOM);
             case "NSQuotaExceededException" ->
                 Failure.denied(cannot + why + ". Raise the quota or remove files")
-                        .tagged(Staged.Refusal.NO_ROOM);
+                        .tagged(Refusal.NO_ROOM);
             case "MaxDirectoryItemsExceededException" ->
                 Failure.denied(cannot + why + ". Spread the files over more folders");
             case "PathComponentTooLongException", "InvalidPathException", "HadoopIllegalArgumentException" ->

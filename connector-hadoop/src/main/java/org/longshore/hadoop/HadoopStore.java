@@ -22,8 +22,11 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.web.WebHdfsFileSystem;
 import org.longshore.config.Settings;
+import org.longshore.hadoop.mapreduce.MapReduceEngine;
+import org.longshore.hadoop.mapreduce.MapReduceSettings;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
+import org.longshore.spi.Engine;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
@@ -32,16 +35,21 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
 import org.longshore.spi.Namespace;
 import org.longshore.spi.Probe;
-import org.longshore.spi.Store;
+import org.longshore.spi.Source;
+import org.longshore.spi.StagingStore;
+import org.longshore.spi.Trait;
+import org.longshore.spi.Traits;
 
 /** The store on Hadoop's {@code FileSystem}. */
-final class HadoopStore implements Store {
+final class HadoopStore implements StagingStore {
 
     private final Namespace namespace;
     private final boolean writable;
     private final Cluster cluster;
     private final ClusterProbes probes;
-    private final List<Store> sources = new ArrayList<>();
+    private final List<Source> sources = new ArrayList<>();
+    private final Traits traits;
+    private final Optional<MapReduceEngine> engine;
 
     HadoopStore(Settings task, Credentials credentials) {
         this(
@@ -54,7 +62,11 @@ final class HadoopStore implements Store {
 
     private HadoopStore(Settings task, Credentials credentials, RootUri uri, String start) {
         Location root = Location.TOP.resolve((uri.path() + "/" + start).replace(":", "%3A"));
-        namespace = new Namespace(uri.fileSystem().toString(), List.of(root), true);
+        namespace = new Namespace(uri.fileSystem().toString(), List.of(root), true, uri.aliases());
+        // WebHDFS can neither sync a file nor ask whether one is closed.
+        traits = uri.isNative()
+                ? Traits.of(Trait.FOLDERS, Trait.RENAME, Trait.MODES, Trait.TIMES, Trait.DURABLE, Trait.KNOWS_WRITERS)
+                : Traits.of(Trait.FOLDERS, Trait.RENAME, Trait.MODES, Trait.TIMES);
         writable = task.get(HadoopSettings.WRITABLE);
         if (task.find(HadoopSettings.PRINCIPAL).isPresent()
                 != task.find(HadoopSettings.KEYTAB).isPresent()) {
@@ -64,6 +76,10 @@ final class HadoopStore implements Store {
         }
         cluster = new Cluster(credentials, uri.fileSystem());
         probes = new ClusterProbes(task, cluster, uri.fileSystem(), root);
+        // Jobs have one login of their own, because Hadoop keeps a client for each login that has submitted a job.
+        engine = task.get(MapReduceSettings.ENGINE) == MapReduceSettings.Kind.MAPREDUCE
+                ? Optional.of(new MapReduceEngine(task, new Cluster(credentials, uri.fileSystem())))
+                : Optional.empty();
     }
 
     /** Built from its parts, so that nothing in a name is read as URI syntax. */
@@ -168,18 +184,13 @@ final class HadoopStore implements Store {
     }
 
     @Override
-    public boolean knowsEveryWriter() {
-        return isNative();
+    public Traits traits() {
+        return traits;
     }
 
     @Override
-    public boolean canSync() {
-        return isNative();
-    }
-
-    // WebHDFS can neither ask whether a file is closed nor sync one.
-    private boolean isNative() {
-        return namespace.origin().startsWith("hdfs:");
+    public Optional<Engine> engine() {
+        return engine.map(Engine.class::cast);
     }
 
     @Override
@@ -290,7 +301,7 @@ final class HadoopStore implements Store {
     }
 
     @Override
-    public Optional<Store> insertSource(String path) {
+    public Optional<Source> insertSource(String path) {
         if (!RootUri.isOnACluster(path)) {
             return Optional.empty();
         }
@@ -308,7 +319,8 @@ final class HadoopStore implements Store {
 
     @Override
     public void close() {
-        sources.forEach(Store::close);
+        sources.forEach(Source::close);
+        engine.ifPresent(jobs -> jobs.cluster().close());
         cluster.close();
     }
 }

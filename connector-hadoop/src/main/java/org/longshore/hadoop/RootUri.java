@@ -1,6 +1,7 @@
 package org.longshore.hadoop;
 
 import java.net.URI;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -10,6 +11,23 @@ import java.util.regex.Pattern;
 record RootUri(URI fileSystem, String path) {
     private static final Pattern FORM = Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]*):(?=/)(?://([^/]*))?(.*)");
     private static final Set<String> ATOMIC_RENAME = Set.of("hdfs", "webhdfs", "swebhdfs");
+
+    /** Whether it is reached by HDFS's own protocol, and not over HTTP. */
+    boolean isNative() {
+        return fileSystem.getScheme().equals("hdfs");
+    }
+
+    /** A reference may name the cluster by any of its schemes, and may spell out the default port. */
+    List<String> aliases() {
+        String authority = fileSystem.getRawAuthority();
+        List<String> authorities =
+                isNative() && !authority.matches(".*:[0-9]+") ? List.of(authority, authority + ":8020") : List.of(authority);
+        return ATOMIC_RENAME.stream()
+                .sorted()
+                .flatMap(scheme -> authorities.stream().map(each -> scheme + "://" + each))
+                .filter(alias -> !alias.equals(fileSystem.toString()))
+                .toList();
+    }
 
     static boolean isOnACluster(String path) {
         return ATOMIC_RENAME.stream()

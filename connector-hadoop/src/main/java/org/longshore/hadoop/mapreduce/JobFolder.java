@@ -11,6 +11,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.longshore.spi.Engine;
 import org.longshore.spi.Location;
 
 /** A job's input and logbooks, in a private folder that a restarted connector finds again. */
@@ -39,13 +40,13 @@ record JobFolder(DistributedFileSystem fs, Path path) {
     }
 
     /** Writes one file for each split. The logbooks of an earlier job for the same request stay. */
-    void prepare(List<List<Item>> splits) throws IOException {
+    void prepare(List<List<Engine.Item>> splits) throws IOException {
         fs.mkdirs(path, new FsPermission((short) 0700));
         fs.mkdirs(logbooks());
         fs.delete(input(), true);
         for (int i = 0; i < splits.size(); i++) {
             try (Writer lines = new OutputStreamWriter(fs.create(new Path(input(), "split-" + i)), UTF_8)) {
-                for (Item item : splits.get(i)) {
+                for (Engine.Item item : splits.get(i)) {
                     lines.write(Json.LINES.toJson(item) + "\n");
                 }
             }

@@ -2,13 +2,14 @@ package org.longshore.hadoop.mapreduce;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.longshore.hadoop.Cluster;
-import org.longshore.receive.Engine;
+import org.longshore.spi.Control;
+import org.longshore.spi.Engine;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
-import org.longshore.task.Threads;
-import org.longshore.wire.Outcome;
+import org.longshore.spi.JobEvent;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,30 +18,41 @@ record JobRun(Cluster cluster, JobPlan plan, Engine.Load load) {
     private static final Logger LOG = LoggerFactory.getLogger("log.insert");
     private static final Duration POLL = Duration.ofMillis(200);
 
-    List<Outcome> toItsEnd() {
+    void toItsEnd() {
         boolean resumed = patiently(
-                "look for an earlier job", fs -> JobFolder.of(fs, plan.owner()).exists());
+                "look for an earlier job", fs -> JobFolder.of(fs, load.id()).exists());
         String ending;
         try (Runner runner = cluster.call("start a job", fs -> Runner.of(fs, load.scratch()))) {
             // For a new request this only shows, sooner than submitting would, that the cluster is there.
             Optional<String> found =
-                    resumed ? find(runner) : cluster.call("start a job", fs -> runner.find(plan.owner()));
+                    resumed ? find(runner) : cluster.call("start a job", fs -> runner.find(load.id()));
             found.ifPresent(
-                    id -> LOG.info("{}: found the job {} again", plan.task().key(), id));
-            ending = found.map(id -> follow(runner, id)).orElseGet(() -> submit(runner));
+                    id -> LOG.info("{}: found the job {} again", taskName(), id));
+            ending = found.map(id -> follow(runner, id)).orElseGet(() -> submit(runner, resumed ? remaining() : plan));
         }
-        Receipts receipts = new Receipts(plan.task(), plan.owner(), load.orders());
-        return patiently("read the job's receipts", fs -> receipts.collect(JobFolder.of(fs, plan.owner()), ending));
+        patiently("read the job's receipts", fs -> {
+            JobFolder folder = JobFolder.of(fs, load.id());
+            List<List<JobEvent>> logs = AttemptLog.readAll(folder, "");
+            boolean oneForEachSplit = logs.size() == folder.list(folder.input()).size();
+            load.finish(logs.stream().flatMap(List::stream).toList(), oneForEachSplit, ending);
+            return true;
+        });
+    }
+
+    private JobPlan remaining() {
+        return patiently("read the earlier job's receipts", fs -> plan.remaining(JobFolder.of(fs, load.id())));
+    }
+
+    private String taskName() {
+        return plan.task().section().toUpperCase(Locale.ROOT);
     }
 
     private Optional<String> find(Runner runner) {
-        return patiently("look for the job", fs -> runner.find(plan.owner()));
+        return patiently("look for the job", fs -> runner.find(load.id()));
     }
 
     /** Returns how the job ended. */
-    private String submit(Runner runner) {
-        JobPlan rest =
-                patiently("read the earlier job's receipts", fs -> plan.remaining(JobFolder.of(fs, plan.owner())));
+    private String submit(Runner runner, JobPlan rest) {
         if (rest.items().isEmpty()) {
             return "its job has ended";
         }
@@ -48,14 +60,14 @@ record JobRun(Cluster cluster, JobPlan plan, Engine.Load load) {
         try {
             id = cluster.call(
                     "start a job",
-                    fs -> runner.submit(rest.prepare(JobFolder.of(fs, plan.owner()), runner.configuration())));
+                    fs -> runner.submit(rest.prepare(JobFolder.of(fs, load.id()), runner.configuration())));
         } catch (Failure failure) {
             // It may be only the answer that was lost.
             return find(runner).map(started -> follow(runner, started)).orElse(failure.getMessage());
         }
         LOG.info(
                 "{}: started the job {} for {} files",
-                plan.task().key(),
+                taskName(),
                 id,
                 rest.items().size());
         return follow(runner, id);
@@ -63,7 +75,7 @@ record JobRun(Cluster cluster, JobPlan plan, Engine.Load load) {
 
     /** Returns how the job ended. */
     private String follow(Runner runner, String id) {
-        load.report().job(id);
+        load.running(id);
         while (true) {
             Runner.Status status = patiently("follow the job " + id, fs -> {
                 Runner.Status now = runner.status(id);
@@ -73,11 +85,11 @@ record JobRun(Cluster cluster, JobPlan plan, Engine.Load load) {
                 return now;
             });
             if (status.ending() != null) {
-                LOG.info("{}: the job {} {}", plan.task().key(), id, status.ending());
+                LOG.info("{}: the job {} {}", taskName(), id, status.ending());
                 return "the job " + id + " " + status.ending();
             }
-            load.report().activity("MapReduce job " + id + ", " + Math.round(100 * status.done()) + "%");
-            load.report().doneElsewhere((long) (status.done() * load.orders().size()));
+            load.activity("MapReduce job " + id + ", " + Math.round(100 * status.done()) + "%");
+            load.progress(status.done());
             pause();
         }
     }
@@ -91,7 +103,7 @@ record JobRun(Cluster cluster, JobPlan plan, Engine.Load load) {
                 if (failure.fault() != Fault.UNAVAILABLE) {
                     throw failure;
                 }
-                load.report().activity("Waiting: " + failure.getMessage());
+                load.activity("Waiting: " + failure.getMessage());
                 pause();
             }
         }
@@ -99,6 +111,6 @@ record JobRun(Cluster cluster, JobPlan plan, Engine.Load load) {
 
     // Not the request's own control, which would throw at a stop.
     private static void pause() {
-        Threads.sleep(POLL);
+        new Control().sleep(POLL);
     }
 }

@@ -1,20 +1,10 @@
 package org.longshore.hadoop.mapreduce;
 
 import com.google.gson.Gson;
-import com.google.gson.GsonBuilder;
-import com.google.gson.JsonDeserializer;
-import com.google.gson.JsonPrimitive;
-import com.google.gson.JsonSerializer;
-import java.time.Instant;
 
-/** The form of what a connector and its workers tell each other: one line of JSON for each record. */
+/** The form of a job's input and logs: one line of JSON for each record. */
 final class Json {
-    static final Gson LINES = new GsonBuilder()
-            .registerTypeAdapter(Instant.class, (JsonSerializer<Instant>)
-                    (time, type, context) -> new JsonPrimitive(time.toString()))
-            .registerTypeAdapter(Instant.class, (JsonDeserializer<Instant>)
-                    (json, type, context) -> Instant.parse(json.getAsString()))
-            .create();
+    static final Gson LINES = new Gson();
 
     private Json() {}
 }

@@ -1,6 +1,8 @@
 package org.longshore.hadoop.mapreduce;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
+import org.apache.hadoop.security.UserGroupInformation;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -20,10 +22,11 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.jspecify.annotations.Nullable;
-import org.longshore.receive.Worker;
+import org.longshore.hadoop.HadoopConnector;
 import org.longshore.spi.Control;
-import org.longshore.task.Task;
-import org.longshore.task.Threads;
+import org.longshore.spi.Engine;
+import org.longshore.spi.JobEvent;
+import org.longshore.spi.JobWorker;
 
 /** Lands the files of one split, but for those that an earlier attempt at it has landed. */
 public final class LandingMapper extends Mapper<LongWritable, Text, NullWritable, NullWritable> {
@@ -33,31 +36,28 @@ public final class LandingMapper extends Mapper<LongWritable, Text, NullWritable
     @Override
     public void run(Context context) throws IOException, InterruptedException {
         Configuration job = context.getConfiguration();
-        Briefing briefing = Briefing.from(job);
-        Path path = new Path(briefing.folder());
+        Path path = JobPlan.folderIn(job);
         JobFolder folder = new JobFolder((DistributedFileSystem) path.getFileSystem(job), path);
         TaskAttemptID attempt = context.getTaskAttemptID();
         String split = attempt.getTaskID() + ".";
-        Set<String> landed = Logbook.readAll(folder, split).stream()
+        Set<String> landed = AttemptLog.readAll(folder, split).stream()
                 .flatMap(List::stream)
                 .filter(line -> line.landed() != null)
-                .map(Logbook.Line::reference)
+                .map(JobEvent::reference)
                 .collect(Collectors.toSet());
 
-        Task task = briefing.openTask(job);
         Control control = new Control();
-        Worker worker = new Worker(briefing.owner(), control);
-        ScheduledExecutorService threads = Executors.newScheduledThreadPool(WRITERS + 1, Threads.named("map"));
+        UserGroupInformation user = UserGroupInformation.getCurrentUser();
+        JobWorker worker = JobWorker.open(JobPlan.specIn(job), task -> HadoopConnector.openForWorker(task, job, user), control);
+        ScheduledExecutorService threads = Executors.newScheduledThreadPool(
+                WRITERS + 1, new ThreadFactoryBuilder().setNameFormat("map-%d").setDaemon(true).build());
         // One large file can take longer than Hadoop waits for a silent task.
         var unused = threads.scheduleAtFixedRate(context::progress, 0, HEARTBEAT_SECONDS, TimeUnit.SECONDS);
-        try (Logbook logbook = new Logbook(folder, split + attempt.getId())) {
+        try (AttemptLog logbook = new AttemptLog(folder, split + attempt.getId())) {
             Callable<Boolean> writer = () -> {
-                for (Item item = next(context); item != null; item = next(context)) {
-                    String reference = item.reference();
-                    if (!landed.contains(reference)) {
-                        logbook.ended(
-                                reference,
-                                worker.land(item.toOrder(task), checksum -> logbook.publishing(reference, checksum)));
+                for (Engine.Item item = next(context); item != null; item = next(context)) {
+                    if (!landed.contains(item.reference())) {
+                        worker.land(item, logbook::enter);
                     }
                 }
                 return true;
@@ -78,13 +78,13 @@ public final class LandingMapper extends Mapper<LongWritable, Text, NullWritable
             }
         } finally {
             threads.shutdownNow();
-            task.store().close();
+            worker.close();
         }
     }
 
-    private synchronized @Nullable Item next(Context context) throws IOException, InterruptedException {
+    private synchronized Engine.@Nullable Item next(Context context) throws IOException, InterruptedException {
         return context.nextKeyValue()
-                ? Json.LINES.fromJson(context.getCurrentValue().toString(), Item.class)
+                ? Json.LINES.fromJson(context.getCurrentValue().toString(), Engine.Item.class)
                 : null;
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import org.longshore.wire.Handshake;
+import org.longshore.spi.Engine;
 
 /** Shares files out among map tasks, so that all take about as long. */
 final class Splits {
@@ -20,7 +20,7 @@ final class Splits {
         files.stream().sorted(Comparator.comparingLong(size).reversed()).forEach(file -> {
             Share<T> lightest = shares.remove();
             lightest.files().add(file);
-            shares.add(new Share<>(lightest.files(), lightest.weight() + Handshake.weightOf(size.applyAsLong(file))));
+            shares.add(new Share<>(lightest.files(), lightest.weight() + Engine.weightOf(size.applyAsLong(file))));
         });
         return shares.stream().map(Share::files).toList();
     }

@@ -1,5 +1,7 @@
 package org.longshore.hadoop.mapreduce;
 
+import com.google.common.util.concurrent.Striped;
+import com.google.common.util.concurrent.internal.InternalFutureFailureAccess;
 import com.google.gson.Gson;
 import java.io.IOException;
 import java.net.URI;
@@ -29,9 +31,9 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
-import org.longshore.receive.Worker;
 import org.longshore.spi.Control;
 import org.longshore.spi.Failure;
+import org.longshore.spi.JobWorker;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,7 +46,7 @@ final class YarnRunner implements Runner {
     private static final Duration NODE_DELAY = Duration.ofSeconds(3);
     /** A class of each jar that landing needs. Hadoop's own jars, and logging, come from the cluster. */
     private static final List<Class<?>> WORKER_CLASSES =
-            List.of(LandingMapper.class, Worker.class, Gson.class, IOUtils.class, BZip2CompressorOutputStream.class);
+            List.of(LandingMapper.class, JobWorker.class, Gson.class, Striped.class, InternalFutureFailureAccess.class, IOUtils.class, BZip2CompressorOutputStream.class);
 
     private final Configuration forJobs;
     private final Configuration forAsking;

@@ -2,6 +2,8 @@ package org.longshore.hadoop.pack;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -15,6 +17,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
@@ -28,13 +32,12 @@ final class Catalog {
 
     private final Store store;
     private final AtomicLong changes = new AtomicLong();
-    private final Lru<String, List<Pack>> folders = new Lru<>(20_000, packs -> 1L + packs.size());
-    private final Lru<String, Index> indexes =
-            new Lru<>(50_000, index -> 1L + index.members().size());
+    private final Cache<String, List<Pack>> folders = cache(20_000, packs -> 1 + packs.size());
+    private final Cache<String, Index> indexes = cache(50_000, index -> 1 + index.members().size());
     /** Four bytes a member say which indexes are worth reading, in a folder with too many to hold. */
-    private final Lru<String, int[]> nameHashes = new Lru<>(4_000_000, hashes -> 100L + hashes.length);
+    private final Cache<String, int[]> nameHashes = cache(4_000_000, hashes -> 100 + hashes.length);
 
-    private final Lru<String, Boolean> intact = new Lru<>(10_000, known -> 1);
+    private final Cache<String, Boolean> intact = cache(10_000, known -> 1);
 
     /** A member of a pack. */
     record Found(Pack pack, Index.Line line) {
@@ -56,10 +59,36 @@ final class Catalog {
     }
 
     /** A folder's packs, and the indexes that describe no container. */
-    record Shelf(List<Pack> packs, List<Pack.IndexName> stale, Set<Location> containers) {}
+    record Listing(List<Pack> packs, List<Pack.IndexName> stale, Set<Location> containers) {}
 
     Catalog(Store store) {
         this.store = store;
+    }
+
+    // With one segment the whole weight is open to a single value, such as a large index.
+    private static <V> Cache<String, V> cache(long mostWeight, ToIntFunction<V> weight) {
+        return CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumWeight(mostWeight)
+                .<String, V>weigher((key, value) -> (int) Math.min(mostWeight, weight.applyAsInt(value)))
+                .build();
+    }
+
+    /** Unlike {@link Cache#get}, this lets a {@link Failure} through as it is. Two threads may both load a value. */
+    private static <V> V cached(Cache<String, V> cache, String key, Supplier<V> load) {
+        V value = cache.getIfPresent(key);
+        if (value == null) {
+            value = load.get();
+            cache.put(key, value);
+        }
+        return value;
+    }
+
+    /** As {@link #survey}, for a folder that may not exist yet. */
+    Listing surveyIfThere(Location folder, Consumer<Entry> others) {
+        return store.stat(folder).filter(Entry::isFolder).isPresent()
+                ? survey(folder, others)
+                : new Listing(List.of(), List.of(), Set.of());
     }
 
     static Optional<Location> containerOf(Entry entry) {
@@ -69,7 +98,7 @@ final class Catalog {
     }
 
     /** Lists the folder. Everything that is not part of a pack goes to {@code others}. */
-    Shelf survey(Location folder, Consumer<Entry> others) {
+    Listing survey(Location folder, Consumer<Entry> others) {
         Map<Location, Entry> containers = new LinkedHashMap<>();
         Map<Location, List<Pack.IndexName>> candidates = new HashMap<>();
         store.list(
@@ -104,7 +133,7 @@ final class Catalog {
                             () -> others.accept(container));
         }
         candidates.values().forEach(stale::addAll);
-        return new Shelf(packs, stale, containers.keySet());
+        return new Listing(packs, stale, containers.keySet());
     }
 
     // Two indexes mean that a rewrite was cut short.
@@ -128,13 +157,13 @@ final class Catalog {
         String key =
                 changes.get() + " " + folder.version() + " " + folder.location().path();
         return find(
-                folders.get(key, () -> survey(folder.location(), other -> {}).packs()), file);
+                cached(folders, key, () -> survey(folder.location(), other -> {}).packs()), file);
     }
 
     Optional<Found> find(List<Pack> packs, Location file) {
         String name = file.name();
         for (Pack pack : packs) {
-            int[] hashes = nameHashes.get(
+            int[] hashes = cached(nameHashes,
                     pack.key(),
                     () -> index(pack).members().keySet().stream()
                             .mapToInt(String::hashCode)
@@ -151,7 +180,7 @@ final class Catalog {
     }
 
     Index index(Pack pack) {
-        return indexes.get(pack.key(), () -> {
+        return cached(indexes,pack.key(), () -> {
             String name = store.namespace().reference(pack.index());
             try (InputStream file = store.open(pack.index(), 0)) {
                 return Index.read(file, name);
@@ -168,7 +197,7 @@ final class Catalog {
 
     /** Whether the container still has the bytes that its index was written for. */
     boolean isIntact(Pack pack) {
-        return intact.get(pack.key(), () -> store.checksum(pack.container()).equals(pack.checksum()));
+        return cached(intact,pack.key(), () -> store.checksum(pack.container()).equals(pack.checksum()));
     }
 
     void changed() {

@@ -13,10 +13,12 @@ import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
+import org.longshore.spi.Metadata;
 
 /** What one container holds, stored as JSON Lines: a header with the format's number, then a line for each member. */
 record Index(Map<String, Line> members) {
@@ -45,6 +47,21 @@ record Index(Map<String, Line> members) {
         Line at(long newOffset, Checksum found) {
             Boolean lost = (checksum.isEmpty() || describes(found)) ? null : true;
             return new Line(name, newOffset, found.toString(), mode, modified, durable, fields, lost);
+        }
+
+        /** The same content, with the update's time and fields and at most this mode. */
+        Line updated(Metadata update, int widestMode) {
+            Stream<Field> kept = fields.stream()
+                    .filter(field -> update.fields().stream().noneMatch(other -> other.name().equals(field.name())));
+            return new Line(
+                    name,
+                    offset,
+                    checksum,
+                    mode & widestMode,
+                    update.modified() == null ? modified : update.modified().toEpochMilli(),
+                    durable,
+                    Stream.concat(kept, update.fields().stream()).toList(),
+                    damaged);
         }
 
         Line madeDurable() {

@@ -7,11 +7,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import org.longshore.spi.Control;
+import org.longshore.spi.Environment;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
-import org.longshore.task.Threads;
 
 /**
  * Keeps two connectors from packing one name into two containers. A new container's index is published first, and is
@@ -19,7 +20,7 @@ import org.longshore.task.Threads;
  *
  * @param owner this connector's id
  */
-record NameClaim(Store store, Catalog catalog, String owner, Location folder, Set<String> names) {
+record NameClaim(Store store, Catalog catalog, Environment environment, String owner, Location folder, Set<String> names) {
     private static final Duration POLL = Duration.ofMillis(50);
     private static final int MOST_POLLS = 40;
 
@@ -31,14 +32,14 @@ record NameClaim(Store store, Catalog catalog, String owner, Location folder, Se
 
     /** Call it between the index and its container. Throws a conflict if the container may not be published. */
     void confirm() {
-        Catalog.Shelf shelf = catalog.survey(folder, other -> {});
+        Catalog.Listing listing = catalog.survey(folder, other -> {});
         for (String name : names) {
-            catalog.find(shelf.packs(), folder.child(name)).ifPresent(found -> {
+            catalog.find(listing.packs(), folder.child(name)).ifPresent(found -> {
                 throw taken(store, folder.child(name), found.pack().container().location());
             });
         }
-        for (Pack.IndexName rival : shelf.stale()) {
-            if (!rival.owner().equals(owner) && !shelf.containers().contains(rival.container())) {
+        for (Pack.IndexName rival : listing.stale()) {
+            if (!rival.owner().equals(owner) && !listing.containers().contains(rival.container())) {
                 Set<String> theirs = namesIn(rival);
                 if (!Collections.disjoint(names, theirs)) {
                     contest(
@@ -56,7 +57,7 @@ record NameClaim(Store store, Catalog catalog, String owner, Location folder, Se
     private void contest(Pack.IndexName rival, String name) {
         if (rival.owner().compareTo(owner) < 0) {
             for (int i = 0; i < MOST_POLLS && exists(rival.location()) && !exists(rival.container()); i++) {
-                Threads.sleep(POLL);
+                environment.sleep(POLL, new Control());
             }
         }
         List<Location> unpublished = new ArrayList<>();

@@ -1,13 +1,12 @@
 package org.longshore.hadoop.pack;
 
-import java.util.HexFormat;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Location;
+import org.longshore.spi.WriteContext;
 
 /**
  * A container with the index that describes it. An index has its container's checksum in its name, so the next one can
@@ -38,9 +37,8 @@ record Pack(Entry container, Location index, Checksum checksum) {
         return index.path() + " " + container.version();
     }
 
-    static Location newContainer(Location folder, String owner, String extension) {
-        return folder.child("pack-" + owner + "-"
-                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + extension);
+    static Location newContainer(Location folder, WriteContext context, String extension) {
+        return folder.child("pack-" + context.names().owner() + "-" + context.environment().newShortId() + extension);
     }
 
     static Location indexOf(Location container, Checksum checksum) {

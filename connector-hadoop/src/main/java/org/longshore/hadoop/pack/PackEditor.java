@@ -6,146 +6,122 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.longshore.config.Settings;
 import org.longshore.spi.Attributes;
-import org.longshore.spi.Drafts;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
-import org.longshore.spi.Packer;
+import org.longshore.spi.Mutation;
+import org.longshore.spi.PendingFile;
+import org.longshore.spi.SinkWriter;
 import org.longshore.spi.Store;
+import org.longshore.spi.Trait;
+import org.longshore.spi.WriteContext;
 
 /**
- * Adds, replaces and removes members. A container is replaced whole, so its readers never see a dead member. An editor
- * serves one caller, and never replaces a member at a name that it has just told that caller is free.
+ * Adds, replaces, updates and removes the members of one folder, and writes each affected container once. A container
+ * is replaced whole, so its readers never see a dead member.
  */
-final class PackEditor implements Packer {
+final class PackEditor {
     private static final int MOST_MEMBERS = 10_000;
 
     private final Store store;
+    private final SinkWriter sink;
     private final Catalog catalog;
-    private final Settings settings;
-    private volatile Set<Location> reportedFree = Set.of();
+    private final WriteContext context;
+    private final Location folder;
+    private final Map<Location, Location> containers = new HashMap<>();
+    private boolean partlyDone;
 
-    PackEditor(Store store, Catalog catalog, Settings settings) {
+    /** {@code store} and {@code sink} are the ones that hold the containers. */
+    PackEditor(Store store, SinkWriter sink, Catalog catalog, WriteContext context, Location folder) {
         this.store = store;
+        this.sink = sink;
         this.catalog = catalog;
-        this.settings = settings;
+        this.context = context;
+        this.folder = folder;
     }
 
-    @Override
-    public int sizeLimit() {
-        return settings.get(PackSettings.SIZE_LIMIT).intValue();
-    }
-
-    @Override
-    public long packSize() {
-        return settings.get(PackSettings.PACK_SIZE);
-    }
-
-    @Override
-    public Optional<Location> containerOf(Entry entry) {
-        return Catalog.containerOf(entry);
-    }
-
-    @Override
-    public Map<Location, Entry> statAll(Location folder, Set<Location> wanted) {
-        Map<Location, Entry> found = new HashMap<>();
-        List<Pack> packs = survey(folder, entry -> {
-                    if (wanted.contains(entry.location())) {
-                        found.put(entry.location(), entry);
-                    }
-                })
-                .packs();
-        for (Location location : wanted) {
-            Entry plain = found.get(location);
-            if (plain == null || !plain.isFile()) {
-                catalog.find(packs, location).ifPresent(member -> found.put(location, member.entry()));
+    /**
+     * Makes the changes, and returns the container of each member that they concern.
+     *
+     * @param shadowed files that stand on their own, so that any member of the same name is dropped
+     */
+    Map<Location, Location> apply(List<Mutation> changes, List<Location> shadowed) {
+        Set<Location> named = changes.stream().map(Mutation::location).collect(Collectors.toSet());
+        Catalog.Listing listing = catalog.surveyIfThere(folder, other -> {
+            if (other.isFile() && named.contains(other.location()) ) {
+                throw Mutation.conditionFailed(store.namespace().reference(other.location()));
+            }
+        });
+        Map<Pack, Map<String, Mutation>> edits = new LinkedHashMap<>();
+        BiConsumer<Catalog.Found, Mutation> edit = (found, change) ->
+                edits.computeIfAbsent(found.pack(), absent -> new LinkedHashMap<>()).put(found.line().name(), change);
+        List<SpooledFile> fresh = new ArrayList<>();
+        for (Mutation change : changes) {
+            Optional<Catalog.Found> member = catalog.find(listing.packs(), change.location());
+            requireCondition(change, member);
+            if (member.isPresent()) {
+                edit.accept(member.get(), change);
+                containers.put(change.location(), member.get().pack().container().location());
+            } else {
+                fresh.add((SpooledFile) ((Mutation.Put) change).content());
             }
         }
-        reportedFree =
-                wanted.stream().filter(location -> !found.containsKey(location)).collect(Collectors.toSet());
-        return found;
-    }
-
-    private Catalog.Shelf survey(Location folder, Consumer<Entry> others) {
-        return store.stat(folder).filter(Entry::isFolder).isPresent()
-                ? catalog.survey(folder, others)
-                : new Catalog.Shelf(List.of(), List.of(), Set.of());
-    }
-
-    @Override
-    public Map<Location, Location> change(Change change, Drafts drafts) {
-        Catalog.Shelf shelf = survey(change.folder(), other -> {});
-        Map<Location, Location> containers = new HashMap<>();
-        Map<Pack, Map<String, Optional<Member>>> edits = new LinkedHashMap<>();
-        List<Member> fresh = new ArrayList<>();
-        for (Member put : change.puts()) {
-            catalog.find(shelf.packs(), put.location())
-                    .ifPresentOrElse(
-                            found -> {
-                                if (reportedFree.contains(put.location())) {
-                                    throw NameClaim.taken(
-                                            store,
-                                            put.location(),
-                                            found.pack().container().location());
-                                }
-                                edits.computeIfAbsent(found.pack(), absent -> new HashMap<>())
-                                        .put(found.line().name(), Optional.of(put));
-                                containers.put(
-                                        put.location(), found.pack().container().location());
-                            },
-                            () -> fresh.add(put));
-        }
-        change.removals()
-                .forEach(location -> catalog.find(shelf.packs(), location)
-                        .ifPresent(found -> edits.computeIfAbsent(found.pack(), absent -> new HashMap<>())
-                                .put(found.line().name(), Optional.empty())));
-        boolean partlyDone = false;
+        shadowed.forEach(file -> catalog.find(listing.packs(), file)
+                .ifPresent(member -> edit.accept(member, new Mutation.Delete(member.entry(), null))));
         try {
-            // Another connector's index with no container may be one whose container is about to appear.
-            shelf.stale().stream()
-                    .filter(index -> index.owner().equals(drafts.owner())
-                            || shelf.containers().contains(index.container()))
-                    .forEach(index -> store.remove(index.location()));
-            for (List<Member> members : split(fresh)) {
-                Location container = create(change.folder(), members, drafts);
-                members.forEach(member -> containers.put(member.location(), container));
-                partlyDone = true;
+            removeStaleIndexes(listing);
+            for (List<SpooledFile> members : split(fresh)) {
+                create(members);
             }
-            for (Map.Entry<Pack, Map<String, Optional<Member>>> edit : edits.entrySet()) {
-                rewrite(edit.getKey(), edit.getValue(), change.kept(), drafts);
-                partlyDone = true;
+            for (Map.Entry<Pack, Map<String, Mutation>> pack : edits.entrySet()) {
+                rewrite(pack.getKey(), pack.getValue());
             }
             return containers;
         } catch (IOException e) {
-            throw Failure.unavailable("cannot pack files in "
-                    + store.namespace().reference(change.folder()) + ": " + Failure.reasonOf(e));
+            throw Failure.unavailable("cannot pack files in " + store.namespace().reference(folder) + ": " + Failure.reasonOf(e));
         } catch (Failure failure) {
-            // Any other fault would tell the sender that nothing had landed. Its retry adopts what did.
-            throw partlyDone ? Failure.unavailable(failure.getMessage()) : failure;
+            throw partlyDone ? failure.inDoubt(true) : failure;
         } finally {
             catalog.changed();
         }
     }
 
-    private List<List<Member>> split(List<Member> members) {
-        List<List<Member>> groups = new ArrayList<>();
-        long packSize = packSize();
+    private void requireCondition(Mutation change, Optional<Catalog.Found> member) {
+        Entry expected = change instanceof Mutation.Put put
+                ? put.expected()
+                : change instanceof Mutation.Delete delete ? delete.expected() : ((Mutation.Update) change).file();
+        if (expected == null && member.isPresent()) {
+            // Core is not asked to decide anew, because only one connector may change a folder's members.
+            throw NameClaim.taken(store, change.location(), member.get().pack().container().location());
+        }
+        if (expected != null && member.filter(found -> found.entry().version().equals(expected.version())).isEmpty()) {
+            throw Mutation.conditionFailed(store.namespace().reference(change.location()));
+        }
+    }
+
+    /** Another connector's index with no container stays, because its container may be about to appear. */
+    private void removeStaleIndexes(Catalog.Listing listing) {
+        listing.stale().stream()
+                .filter(index -> index.owner().equals(context.names().owner()) || listing.containers().contains(index.container()))
+                .forEach(index -> store.remove(index.location()));
+    }
+
+    private List<List<SpooledFile>> split(List<SpooledFile> members) {
+        List<List<SpooledFile>> groups = new ArrayList<>();
+        long packSize = context.settings().get(PackSettings.PACK_SIZE);
         long bytes = 0;
-        for (Member member : members) {
-            if (groups.isEmpty()
-                    || bytes + member.size() > packSize
-                    || groups.get(groups.size() - 1).size() == MOST_MEMBERS) {
+        for (SpooledFile member : members) {
+            if (groups.isEmpty() || bytes + member.size() > packSize || groups.get(groups.size() - 1).size() == MOST_MEMBERS) {
                 groups.add(new ArrayList<>());
                 bytes = 0;
             }
@@ -155,88 +131,92 @@ final class PackEditor implements Packer {
         return groups;
     }
 
-    private Location create(Location folder, List<Member> members, Drafts drafts) throws IOException {
+    private void create(List<SpooledFile> members) throws IOException {
+        Settings settings = context.settings();
         Location container = Pack.newContainer(
-                folder,
-                drafts.owner(),
-                settings.get(PackSettings.FORMAT).extension(settings.get(PackSettings.COMPRESS)));
-        List<Index.Line> lines =
-                members.stream().map(member -> lineOf(member, false)).toList();
-        try (PackWriter writer = writer(drafts, container, lines)) {
+                folder, context, settings.get(PackSettings.FORMAT).extension(settings.get(PackSettings.COMPRESS)));
+        List<Index.Line> lines = members.stream().map(member -> lineOf(member, false)).toList();
+        try (PackWriter writer = new PackWriter(sink, folder, container, lines, settings)) {
             for (int i = 0; i < lines.size(); i++) {
-                writer.add(lines.get(i), members.get(i).bytes().get());
+                writer.add(lines.get(i), members.get(i).bytes());
             }
+            Location index = writer.seal();
+            writer.commitIndex(index, null);
             Set<String> names = lines.stream().map(Index.Line::name).collect(Collectors.toSet());
-            Location index = writer.publishIndex(container);
             try {
-                new NameClaim(store, catalog, drafts.owner(), folder, names).confirm();
+                new NameClaim(store, catalog, context.environment(), context.names().owner(), folder, names).confirm();
             } catch (Failure refused) {
                 store.remove(index);
                 throw refused;
             }
-            writer.publishContainer(container, false);
+            writer.commitContainer(null);
         }
-        return container;
+        partlyDone = true;
+        members.forEach(member -> containers.put(member.file(), container));
     }
 
-    /** An edit with no member is a removal. */
-    private void rewrite(Pack pack, Map<String, Optional<Member>> edits, Map<Location, Location> bins, Drafts drafts)
-            throws IOException {
-        Map<String, Index.Line> kept = new LinkedHashMap<>(catalog.index(pack).members());
-        Location container = pack.container().location();
-        Map<Location, Map<String, Index.Line>> earlier = new HashMap<>();
-        for (String name : edits.keySet()) {
-            Location bin = bins.get(container.parent().child(name));
-            if (bin != null) {
+    private void rewrite(Pack pack, Map<String, Mutation> edits) throws IOException {
+        Map<String, Index.Line> members = new LinkedHashMap<>(catalog.index(pack).members());
+        Map<Location, Map<String, Index.Line>> toKeep = new LinkedHashMap<>();
+        Map<String, SpooledFile> newContent = new HashMap<>();
+        edits.forEach((name, change) -> {
+            Index.Line old = requireNonNull(members.get(name));
+            Location keepIn = null;
+            if (change instanceof Mutation.Put put) {
+                keepIn = put.keepIn();
+                newContent.put(name, (SpooledFile) put.content());
+                members.put(name, lineOf(put.content(), old.durable()));
+            } else if (change instanceof Mutation.Delete delete) {
+                keepIn = delete.keepIn();
+                members.remove(name);
+            } else if (change instanceof Mutation.Update update) {
+                members.put(name, old.updated(update.metadata(), update.widestMode()));
+            }
+            if (keepIn != null) {
                 // It may be the only copy of that content.
-                Index.Line line = requireNonNull(kept.get(name));
-                earlier.computeIfAbsent(bin, absent -> new HashMap<>())
-                        .put(name, store.canSync() ? line.madeDurable() : line);
+                toKeep.computeIfAbsent(keepIn, absent -> new HashMap<>())
+                        .put(name, store.traits().has(Trait.DURABLE) ? old.madeDurable() : old);
             }
-        }
-        edits.forEach((name, edit) -> edit.ifPresentOrElse(
-                member -> kept.put(
-                        name, lineOf(member, requireNonNull(kept.get(name)).durable())),
-                () -> kept.remove(name)));
-        for (Map.Entry<Location, Map<String, Index.Line>> bin : earlier.entrySet()) {
-            try (PackWriter writer = writer(drafts, container, bin.getValue().values())) {
+        });
+        Location container = pack.container().location();
+        for (Map.Entry<Location, Map<String, Index.Line>> bin : toKeep.entrySet()) {
+            store.createFolder(bin.getKey(), Attributes.PRIVATE_FOLDER);
+            // An earlier commit of the same request may have kept other members of this container there.
+            Location to = Pack.newContainer(bin.getKey(), context, container.name().substring(container.name().indexOf('.')));
+            try (PackWriter writer = new PackWriter(sink, folder, to, bin.getValue().values(), context.settings())) {
                 copy(pack, bin.getValue(), Map.of(), writer);
-                writer.publish(bin.getKey().child(container.name()), false);
+                writer.commitIndex(writer.seal(), null);
+                writer.commitContainer(null);
             }
         }
-        if (kept.isEmpty()) {
+        boolean sameIndex = false;
+        if (members.isEmpty()) {
             store.remove(container);
-            removeOld(pack.index());
-            return;
-        }
-        try (PackWriter writer = writer(drafts, container, kept.values())) {
-            copy(pack, kept, edits, writer);
-            if (!writer.publish(container, true).equals(pack.index())) {
-                removeOld(pack.index());
+        } else {
+            try (PackWriter writer = new PackWriter(sink, folder, container, members.values(), context.settings())) {
+                copy(pack, members, newContent, writer);
+                Location index = writer.seal();
+                sameIndex = index.equals(pack.index());
+                writer.commitIndex(index, sameIndex ? store.stat(index).orElse(null) : null);
+                partlyDone |= sameIndex;
+                writer.commitContainer(pack.container());
             }
         }
-    }
-
-    private void removeOld(Location index) {
-        try {
-            store.remove(index);
-        } catch (Failure afterTheChange) {
-            throw Failure.unavailable(afterTheChange.getMessage());
+        partlyDone = true;
+        if (!sameIndex) {
+            store.remove(pack.index());
         }
     }
 
-    private void copy(Pack pack, Map<String, Index.Line> lines, Map<String, Optional<Member>> edits, PackWriter writer)
+    private void copy(Pack pack, Map<String, Index.Line> lines, Map<String, SpooledFile> newContent, PackWriter writer)
             throws IOException {
         Map<String, Index.Line> left = new HashMap<>(lines);
         try (Format.Reader reader = Format.of(pack.container().location()).reader(store, pack.container(), 0)) {
             for (Optional<Format.Item> item = reader.next(); item.isPresent(); item = reader.next()) {
                 Index.Line line = left.remove(new Location(item.get().path()).name());
                 if (line != null) {
-                    writer.add(
-                            line,
-                            edits.getOrDefault(line.name(), Optional.empty())
-                                    .map(member -> member.bytes().get())
-                                    .orElse(item.get().bytes()));
+                    SpooledFile replacement = newContent.get(line.name());
+                    writer.add(line, replacement == null ? item.get().bytes() : replacement.bytes());
                 }
             }
         } catch (IOException e) {
@@ -245,21 +225,16 @@ final class PackEditor implements Packer {
             }
         }
         if (!left.isEmpty()) {
-            // Not a conflict, which would tell a sync that nothing of its own is left there.
             throw Failure.invalid(store.namespace().reference(pack.container().location())
                     + " is damaged, and is left as it is; move it away, then run verify --repair");
         }
     }
 
-    private PackWriter writer(Drafts drafts, Location container, Collection<Index.Line> lines) throws IOException {
-        return new PackWriter(drafts, container, lines, settings.get(PackSettings.COMPRESS), settings);
-    }
-
-    private static Index.Line lineOf(Member member, boolean wasDurable) {
+    private Index.Line lineOf(PendingFile member, boolean wasDurable) {
         Attributes attributes = member.attributes();
-        Instant modified = requireNonNullElse(attributes.metadata().modified(), Instant.now());
+        Instant modified = requireNonNullElse(attributes.metadata().modified(), context.environment().now());
         return new Index.Line(
-                member.location().name(),
+                member.file().name(),
                 0,
                 "",
                 attributes.mode(),

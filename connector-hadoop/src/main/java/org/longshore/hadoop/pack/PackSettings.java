@@ -2,6 +2,7 @@ package org.longshore.hadoop.pack;
 
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
+import org.longshore.config.Settings;
 import org.longshore.config.Type;
 
 /** Whether and how a Hadoop task packs small files. */
@@ -30,6 +31,10 @@ public final class PackSettings {
             "Whether containers are compressed: a SequenceFile by blocks, a tar file with gzip.");
 
     private PackSettings() {}
+
+    public static boolean isOn(Settings task) {
+        return task.find(FORMAT).isPresent();
+    }
 
     private static long sizeLimit(long bytes) {
         if (bytes > LARGEST_MEMBER) {

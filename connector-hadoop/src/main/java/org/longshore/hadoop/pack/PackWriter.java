@@ -7,87 +7,84 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.longshore.config.Settings;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.ChecksumStream;
-import org.longshore.spi.Drafts;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
+import org.longshore.spi.Mutation;
+import org.longshore.spi.PendingFile;
+import org.longshore.spi.SinkWriter;
 
-/** Writes one container and its index, and publishes the index first. */
+/** Writes one container and its index. The index is committed first, and nobody sees the members until the container is. */
 final class PackWriter implements AutoCloseable {
     private static final int BUFFER = 128 * 1024;
 
-    private final Drafts drafts;
-    private final Location container;
-    private final Attributes attributes;
-    private final Drafts.Draft draft;
+    private final SinkWriter sink;
+    private final Location folder;
+    private final PendingFile container;
     private final ChecksumStream counted;
     private final OutputStream buffered;
     private final Format.Writer writer;
     private final Map<String, Index.Line> lines = new LinkedHashMap<>();
 
-    /** The members are known up front, because the container may be no more open than the most private of them. */
-    PackWriter(Drafts drafts, Location container, Collection<Index.Line> members, boolean compress, Settings settings)
+    /**
+     * The members are known up front, because the container may be no more open than the most private of them.
+     *
+     * @param folder the members' own folder. A container of earlier versions lies in another
+     */
+    PackWriter(SinkWriter sink, Location folder, Location to, Collection<Index.Line> members, Settings settings)
             throws IOException {
-        this.drafts = drafts;
-        this.container = container;
-
-        int mode = members.stream()
-                .mapToInt(Index.Line::mode)
-                .reduce(Attributes.DEFAULT_MODE, (one, other) -> one & other);
-        attributes = new Attributes(
-                mode | 0400,
-                new Metadata(null, null, List.of()),
-                members.stream().anyMatch(Index.Line::durable),
-                settings);
-        draft = drafts.start(container.parent(), attributes);
-        counted = new ChecksumStream(draft);
+        this.sink = sink;
+        this.folder = folder;
+        int mode = members.stream().mapToInt(Index.Line::mode).reduce(Attributes.DEFAULT_MODE, (one, other) -> one & other);
+        boolean durable = members.stream().anyMatch(Index.Line::durable);
+        container = sink.upload(to, new Attributes(mode | 0400, Metadata.NONE, durable, settings), folder);
+        counted = new ChecksumStream(container);
         buffered = new BufferedOutputStream(counted, BUFFER);
-        String name = container.name();
-        writer = Format.of(container).writer(buffered, name.endsWith(".seq") ? compress : name.endsWith(".gz"));
+        boolean compress = to.name().endsWith(".seq") ? settings.get(PackSettings.COMPRESS) : to.name().endsWith(".gz");
+        try {
+            writer = Format.of(to).writer(buffered, compress);
+        } catch (IOException | Failure e) {
+            container.close();
+            throw e;
+        }
     }
 
     void add(Index.Line line, ByteBuffer bytes) throws IOException {
-        Format.Item item = new Format.Item(container.parent().child(line.name()).path(), bytes);
+        Format.Item item = new Format.Item(folder.child(line.name()).path(), bytes);
         long offset = writer.append(item, line.mode(), Instant.ofEpochMilli(line.modified()));
         lines.put(line.name(), line.at(offset, Checksum.of(bytes)));
     }
 
-    /** Returns where the index is. Earlier versions of members go to another folder than their own. */
-    Location publish(Location to, boolean replace) throws IOException {
-        Location index = publishIndex(to);
-        publishContainer(to, replace);
-        return index;
-    }
-
-    /** The first half of {@link #publish}. Nobody sees the members until the second. */
-    Location publishIndex(Location to) throws IOException {
-        seal();
-        Location index = Pack.indexOf(to, counted.checksum());
-        try (Drafts.Draft indexDraft = drafts.start(container.parent(), attributes)) {
-            new Index(lines).write(new BufferedOutputStream(indexDraft, BUFFER));
-            indexDraft.seal();
-            indexDraft.publish(index, true);
-        }
-        return index;
-    }
-
-    void publishContainer(Location to, boolean replace) {
-        draft.publish(to, replace);
-    }
-
-    private void seal() throws IOException {
+    /** Ends the container, and returns the name that its index must have. */
+    Location seal() throws IOException {
         writer.finish();
         buffered.flush();
-        draft.seal();
+        container.seal();
+        return Pack.indexOf(container.file(), counted.checksum());
+    }
+
+    /** An index of that name exists if the container's bytes are unchanged, as when only fields are updated. */
+    void commitIndex(Location index, @Nullable Entry replaced) throws IOException {
+        try (PendingFile upload = sink.upload(index, container.attributes(), folder)) {
+            new Index(lines).write(new BufferedOutputStream(upload, BUFFER));
+            upload.seal();
+            sink.commitOne(new Mutation.Put(upload, replaced, null));
+        }
+    }
+
+    void commitContainer(@Nullable Entry replaced) {
+        sink.commitOne(new Mutation.Put(container, replaced, null));
     }
 
     @Override
     public void close() {
-        draft.close();
+        container.close();
     }
 }

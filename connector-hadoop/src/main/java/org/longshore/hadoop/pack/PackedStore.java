@@ -1,12 +1,15 @@
 package org.longshore.hadoop.pack;
 
+import com.google.common.collect.Multimaps;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -19,9 +22,10 @@ import org.longshore.spi.Fault;
 import org.longshore.spi.Field;
 import org.longshore.spi.ForwardingStore;
 import org.longshore.spi.Location;
-import org.longshore.spi.Metadata;
-import org.longshore.spi.Packer;
+import org.longshore.spi.SinkWriter;
 import org.longshore.spi.Store;
+import org.longshore.spi.Traits;
+import org.longshore.spi.WriteContext;
 
 /** Shows the members of containers as ordinary files, and hides the containers and their indexes. */
 public final class PackedStore extends ForwardingStore {
@@ -29,20 +33,48 @@ public final class PackedStore extends ForwardingStore {
     private final Catalog catalog;
     private final Settings task;
 
-    private PackedStore(Store store, Settings task) {
+    public PackedStore(Store store, Settings task) {
         super(store);
         catalog = new Catalog(store);
         this.task = task;
     }
 
-    /** The store itself, unless the task sets Pack. */
-    public static Store over(Store store, Settings task) {
-        return task.find(PackSettings.FORMAT).isPresent() ? new PackedStore(store, task) : store;
+    /** Any of a folder's files can share a container, so they are committed together. */
+    @Override
+    public Traits traits() {
+        return store.traits().committing(Traits.CommitScope.FOLDER, task.get(PackSettings.PACK_SIZE));
     }
 
     @Override
-    public Optional<Packer> packer() {
-        return Optional.of(new PackEditor(store, catalog, task));
+    public SinkWriter begin(WriteContext context) {
+        return new PackingWriter(this, store, catalog, context);
+    }
+
+    /** Costs one listing for each folder. */
+    @Override
+    public Map<Location, Entry> statAll(List<Location> locations) {
+        Map<Location, Entry> found = new HashMap<>();
+        Multimaps.index(locations, Location::parent).asMap().forEach((folder, files) -> {
+            Set<Location> wanted = Set.copyOf(files);
+            List<Pack> packs = catalog.surveyIfThere(folder, entry -> {
+                        if (wanted.contains(entry.location())) {
+                            found.put(entry.location(), entry);
+                        }
+                    })
+                    .packs();
+            for (Location file : files) {
+                Entry plain = found.get(file);
+                if (plain == null || !plain.isFile()) {
+                    catalog.find(packs, file).ifPresent(member -> found.put(file, member.entry()));
+                }
+            }
+        });
+        return found;
+    }
+
+    @Override
+    public Location storedAt(Entry file) {
+        return Catalog.containerOf(file).orElse(file.location());
     }
 
     /** Marks containers and indexes as ours, so that no request replaces or deletes one by its name. */
@@ -174,14 +206,9 @@ public final class PackedStore extends ForwardingStore {
     }
 
     @Override
-    public void update(Location file, Metadata metadata) {
-        store.update(alone(file), metadata);
-    }
-
-    @Override
-    public void narrow(Entry file, int mode) {
+    public void copy(Entry file, Location to, WriteContext context) {
         alone(file.location());
-        store.narrow(file, mode);
+        store.copy(file, to, context);
     }
 
     @Override

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.entry;
 import static org.longshore.e2e.hdfs.Stores.assertFails;
 
+import com.google.common.reflect.Reflection;
+import java.lang.reflect.InvocationTargetException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -30,14 +32,12 @@ import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Meanwhile;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.hdfs.Stores.Opened;
-import org.longshore.receive.Temporaries;
+import org.longshore.receive.Sweeper;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
-import org.longshore.spi.Drafts;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
-import org.longshore.spi.Packer;
 import org.longshore.task.Task;
 
 /** Packed folders with two writers, or with damage. */
@@ -154,7 +154,7 @@ class PackedFolderIT {
     }
 
     /** Packs as a connector does, and lets a test act between its steps. */
-    private final class Writer implements Drafts {
+    private final class Writer {
         static final Instant MODIFIED = Instant.parse("1969-07-20T20:17:40.250Z");
 
         final Opened task;
@@ -174,55 +174,52 @@ class PackedFolderIT {
 
         /** Looks at the names now, and returns the change. Each name is followed by its text. */
         Runnable prepare(String... namesAndTexts) {
-            List<Packer.Member> members = new ArrayList<>();
+            Store plain = stores.open(folder.uri()).store();
+            SinkWriter writer = new PackedStore(withHooks(plain), task.settings())
+                    .begin(WriteContext.stateless(task.settings(), Environment.SYSTEM, owner));
+            List<Mutation> puts = new ArrayList<>();
             for (int i = 0; i < namesAndTexts.length; i += 2) {
                 byte[] bytes = namesAndTexts[i + 1].getBytes(UTF_8);
-                members.add(new Packer.Member(
-                        task.at(namesAndTexts[i]),
-                        bytes.length,
-                        () -> ByteBuffer.wrap(bytes),
-                        new Attributes(0644, new Metadata(MODIFIED, null, List.of()), false, task.settings())));
+                Location file = task.at(namesAndTexts[i]);
+                PendingFile content = writer.upload(file, new Attributes(0644, new Metadata(MODIFIED, null, List.of()), false, task.settings()));
+                content.write(bytes, 0, bytes.length);
+                content.seal();
+                puts.add(new Mutation.Put(content, task.store().statAll(List.of(file)).get(file), null));
             }
-            Packer packer = task.store().packer().orElseThrow();
-            packer.statAll(
-                    task.at(""), members.stream().map(Packer.Member::location).collect(Collectors.toSet()));
-            return () -> packer.change(new Packer.Change(task.at(""), members, Set.of(), Map.of()), this);
+            return () -> {
+                try (writer) {
+                    writer.commit(puts).forEach(CommitResult::orThrow);
+                }
+            };
         }
 
-        @Override
-        public String owner() {
-            return owner;
+        private Store withHooks(Store plain) {
+            return Reflection.newProxy(Store.class, (proxy, method, arguments) -> {
+                try {
+                    Object result = method.invoke(plain, arguments);
+                    return result instanceof SinkWriter writer ? withHooks(writer) : result;
+                } catch (InvocationTargetException e) {
+                    throw e.getCause();
+                }
+            });
         }
 
-        @Override
-        public Draft start(Location in, Attributes attributes) {
-            Draft real = new Temporaries(owner, null)
-                    .of(new Task(task.settings(), task.store(), List.of()))
-                    .start(in, attributes);
-            return new Draft() {
+        private SinkWriter withHooks(SinkWriter real) {
+            return new SinkWriter() {
                 @Override
-                public void write(byte[] bytes, int offset, int length) {
-                    real.write(bytes, offset, length);
+                public PendingFile upload(Location file, Attributes attributes, Location workFolder) {
+                    return real.upload(file, attributes, workFolder);
                 }
 
                 @Override
-                public void seal() {
-                    real.seal();
-                }
-
-                @Override
-                public void publish(Location target, boolean replace) {
-                    boolean index = target.name().endsWith(".index");
+                public List<CommitResult> commit(List<Mutation> changes) {
+                    boolean index = changes.get(0).location().name().endsWith(".index");
                     (index ? beforeIndex : beforeContainer).run();
-                    real.publish(target, replace);
+                    List<CommitResult> results = real.commit(changes);
                     if (index) {
                         afterIndex.run();
                     }
-                }
-
-                @Override
-                public void close() {
-                    real.close();
+                    return results;
                 }
             };
         }

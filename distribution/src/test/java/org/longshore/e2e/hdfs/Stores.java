@@ -51,7 +51,7 @@ final class Stores implements AutoCloseable {
         }
 
         Staged stage(String name, byte[] bytes, int mode, Metadata metadata) {
-            Staged staged = store.stage(
+            Staged staged = ((StagingStore) store).stage(
                     at(name).parent().child(Location.RESERVED_PREFIX + UUID.randomUUID()),
                     new Attributes(mode, metadata, false, settings, at(name)));
             // In two pieces, since a network may cut a file anywhere.

@@ -1,0 +1,61 @@
+package org.longshore.job;
+
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.longshore.config.Settings;
+import org.longshore.keep.BinAllocator;
+import org.longshore.receive.Committer;
+import org.longshore.receive.DocumentWriter;
+import org.longshore.spi.Control;
+import org.longshore.spi.Engine;
+import org.longshore.spi.JobEvent;
+import org.longshore.spi.JobWorker;
+import org.longshore.spi.SinkWriter;
+import org.longshore.spi.Store;
+import org.longshore.spi.WriteContext;
+import org.longshore.task.Task;
+import org.longshore.wire.Outcome;
+
+/** Gives an engine's processes the steps of a local Insert. They have no state, so the connector sweeps after them. */
+public final class WorkerFactory implements JobWorker.Factory {
+    @Override
+    public JobWorker open(String text, Function<Settings, Store> opener, Control control) {
+        JobSpec spec = Json.GSON.fromJson(text, JobSpec.class);
+        Task task = spec.openTask(opener);
+        BinAllocator bins = new BinAllocator(task.environment(), (owner, area) -> {});
+        return new Worker(
+                task,
+                task.store().begin(WriteContext.stateless(task.settings(), task.environment(), spec.owner())),
+                new DocumentWriter(new Committer(origin -> {}), bins),
+                bins,
+                control);
+    }
+
+    private record Worker(Task task, SinkWriter writer, DocumentWriter documents, BinAllocator bins, Control control)
+            implements JobWorker {
+        @Override
+        public void land(Engine.Item item, Consumer<JobEvent> log) {
+            Outcome outcome = documents.writeFromPath(
+                    JobDocument.requestOf(item, task, bins.nextTime()),
+                    writer,
+                    control,
+                    checksum -> log.accept(JobEvent.publishing(item.reference(), checksum)));
+            if (!(outcome instanceof Outcome.Landed)) {
+                // A file that a stop has cut short has no outcome, so that a later attempt takes it up.
+                control.checkpoint();
+            }
+            log.accept(new JobEvent(
+                    item.reference(),
+                    null,
+                    outcome instanceof Outcome.Landed landed ? new JobEvent.Landed(landed.stored(), landed.checksum(), landed.adopted()) : null,
+                    outcome instanceof Outcome.Failed failed ? new JobEvent.Failed(failed.fault(), failed.message(), failed.inDoubt()) : null,
+                    outcome instanceof Outcome.Skipped skipped ? new JobEvent.Skipped(skipped.message()) : null));
+        }
+
+        @Override
+        public void close() {
+            writer.close();
+            task.store().close();
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package org.longshore.spi;
+
+/** Something that only some stores can do. Core does without a missing trait, or refuses the setting that needs it. */
+public enum Trait {
+    /** Locations are paths on this machine's disk. */
+    LOCAL,
+    /** A folder exists even when it is empty. Without this, a folder is only the start of its files' paths. */
+    FOLDERS,
+    /** {@link Sink#moveAside} renames a file, and a program that has the file open goes on writing into it. */
+    RENAME,
+    /** Each file has permission bits of its own. */
+    MODES,
+    /** A file's mtime can be set. Without this, it is the time of the file's commit. */
+    TIMES,
+    /** A file that is {@linkplain Attributes#durable durable} survives a power cut once it is committed. */
+    DURABLE,
+    /** {@link Source#isBeingWritten} knows of every writer, on every host. */
+    KNOWS_WRITERS
+}
