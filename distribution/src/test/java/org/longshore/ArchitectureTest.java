@@ -3,6 +3,7 @@ package org.longshore;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -12,8 +13,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.longshore.cli.Main;
 import org.longshore.filesystem.FileSystemConnector;
 import org.longshore.hadoop.HadoopConnector;
+import org.longshore.spi.Staged;
+import org.longshore.spi.StagingStore;
 import org.longshore.spi.Store;
 
 /** The order of the packages, as docs/architecture.md gives it. */
@@ -24,6 +28,7 @@ class ArchitectureTest {
             List.of("server"),
             List.of("action"),
             List.of("restore"),
+            List.of("job"),
             List.of("send", "receive"),
             List.of("keep"),
             List.of("lua", "state", "wire"),
@@ -67,13 +72,27 @@ class ArchitectureTest {
     }
 
     @Test
-    void aConnectorKnowsNothingOfActionsSyncsOrState() {
+    void aConnectorImportsOnlyTheSpiTheConfigAndMain() {
+        for (String connector : List.of("filesystem", "hadoop")) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(ours(connector))
+                    .should()
+                    .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("org.longshore..")
+                            .and(JavaClass.Predicates.resideOutsideOfPackages(ours(connector, "spi", "config")))
+                            .and(DescribedPredicate.not(JavaClass.Predicates.equivalentTo(Main.class))))
+                    .check(CONNECTORS);
+        }
+    }
+
+    @Test
+    void coreLeavesTemporaryFilesAndRenamesToTheSink() {
         noClasses()
                 .that()
-                .resideInAnyPackage(ours("filesystem", "hadoop"))
+                .resideOutsideOfPackages(ours("filesystem", "hadoop", "spi"))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(ours("server", "action", "send", "lua", "state"))
+                .belongToAnyOf(StagingStore.class, Staged.class)
                 .check(CONNECTORS);
     }
 

@@ -23,6 +23,7 @@ import org.longshore.send.FlowSettings;
 import org.longshore.send.SyncSettings;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Location;
+import org.longshore.spi.Source;
 import org.longshore.task.Task;
 import org.longshore.task.Tasks;
 import org.longshore.task.Throttle;

@@ -25,7 +25,6 @@ import org.longshore.spi.TemporaryNames;
 import org.longshore.task.Task;
 import org.longshore.task.Throttle;
 import org.longshore.wire.Insert;
-import org.longshore.wire.Node;
 import org.longshore.wire.Outcome;
 
 /** One task's part of a request, as its engine sees it. */

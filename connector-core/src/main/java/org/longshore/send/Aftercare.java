@@ -1,7 +1,6 @@
 package org.longshore.send;
 
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import org.longshore.config.Settings;
 import org.longshore.config.Times;

@@ -16,6 +16,7 @@ import org.longshore.spi.Entry;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Field;
 import org.longshore.spi.Metadata;
+import org.longshore.spi.StagingStore;
 
 /** HDFS has no time before 1970. */
 class OldDatesIT {
@@ -43,11 +44,11 @@ class OldDatesIT {
         Opened task = stores.open(folder.uri());
         task.put("a", "1");
 
-        task.store().update(task.at("a"), new Metadata(LANDING, LANDING.minusSeconds(1), List.of()));
+        ((StagingStore) task.store()).update(task.at("a"), new Metadata(LANDING, LANDING.minusSeconds(1), List.of()));
         assertThat(task.entry("a").modified()).isEqualTo(LANDING);
         assertThat(task.entry("a").accessed()).isEqualTo(LANDING.minusSeconds(1));
 
-        task.store().update(task.at("a"), new Metadata(Instant.EPOCH, null, List.of()));
+        ((StagingStore) task.store()).update(task.at("a"), new Metadata(Instant.EPOCH, null, List.of()));
         assertThat(task.entry("a").modified()).isEqualTo(Instant.EPOCH);
     }
 

@@ -8,18 +8,14 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.longshore.e2e.hdfs.Stores.assertFails;
 
 import com.google.common.reflect.Reflection;
-import java.lang.reflect.InvocationTargetException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
+import java.lang.reflect.InvocationTargetException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CyclicBarrier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -32,13 +28,19 @@ import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Meanwhile;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.hdfs.Stores.Opened;
-import org.longshore.receive.Sweeper;
+import org.longshore.hadoop.pack.PackedStore;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
+import org.longshore.spi.CommitResult;
+import org.longshore.spi.Environment;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
-import org.longshore.task.Task;
+import org.longshore.spi.Mutation;
+import org.longshore.spi.PendingFile;
+import org.longshore.spi.SinkWriter;
+import org.longshore.spi.Store;
+import org.longshore.spi.WriteContext;
 
 /** Packed folders with two writers, or with damage. */
 class PackedFolderIT {

@@ -1,4 +1,11 @@
+package org.longshore.e2e.hdfs;
+
+import java.nio.file.Path;
+import org.longshore.e2e.harness.Shared;
+import org.longshore.hadoop.HadoopConnector;
 import org.longshore.spi.Connector;
+import org.longshore.spi.StoreContract;
+
 class PackedStoreIT extends StoreContract {
     @Override
     protected Connector connector() {

@@ -23,6 +23,7 @@ import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
 import org.longshore.spi.Staged;
+import org.longshore.spi.StagingStore;
 import org.longshore.spi.Store;
 
 /** Opens the Hadoop connector's stores in this JVM, which is much quicker than a connector for each setting. */
