@@ -7,6 +7,7 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -26,8 +27,9 @@ class ArchitectureTest {
     private static final List<List<String>> CORE = List.of(
             List.of("cli"),
             List.of("server"),
-            List.of("action"),
-            List.of("restore"),
+            List.of("aci"),
+            List.of("runtime"),
+            List.of("audit"),
             List.of("job"),
             List.of("send", "receive"),
             List.of("keep"),
@@ -58,6 +60,15 @@ class ArchitectureTest {
                         .check(CONNECTORS);
             }
         }
+    }
+
+    @Test
+    void noTwoPackagesOfTheOuterLayersDependOnEachOther() {
+        SlicesRuleDefinition.slices()
+                .matching("org.longshore.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(CONNECTORS.that(JavaClass.Predicates.resideInAnyPackage(ours("cli", "server", "aci", "runtime", "wire"))));
     }
 
     @Test

@@ -7,6 +7,8 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import org.apache.commons.io.output.ProxyOutputStream;
+import org.longshore.cli.connection.Connection;
+import org.longshore.cli.output.Terminal;
 import org.longshore.spi.Failure;
 import org.longshore.task.Task;
 import picocli.CommandLine.Command;
@@ -35,7 +37,7 @@ final class CatCommand extends FileCommand {
     }
 
     @Override
-    Exit run(Session session, Task task) {
+    Exit run(Connection connection, Task task) {
         // System.out would swallow a failed write, and a checked exception would pass for a failed read.
         OutputStream stdout = new ProxyOutputStream(new FileOutputStream(FileDescriptor.out)) {
             @Override
@@ -44,7 +46,7 @@ final class CatCommand extends FileCommand {
             }
         };
         try {
-            session.download(request(task), stdout);
+            connection.download(request(task), stdout);
             return Exit.DONE;
         } catch (UncheckedIOException e) {
             // A reader such as head has had enough, which is no news to the user.

@@ -2,14 +2,12 @@ package org.longshore.cli;
 
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import org.longshore.action.Call;
-import org.longshore.action.CheckAction;
-import org.longshore.action.Reply;
-import org.longshore.action.Setup;
+import org.longshore.cli.output.Terminal;
+import org.longshore.runtime.Setup;
+import org.longshore.runtime.check.Check;
 import org.longshore.server.ActionServer;
-import org.longshore.wire.ErrorCode;
-import org.longshore.wire.xml.Node;
+import org.longshore.spi.Fault;
+import org.longshore.wire.http.HttpTransport;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -24,17 +22,14 @@ final class CheckCommand extends ConfigCommand {
         ActionServer.validate(setup.settings()).ifPresent(warning -> Terminal.complain("warning: " + warning));
         Terminal.say("ok      config: " + setup.config().file() + " and its scripts are valid");
         Exit exit = Exit.DONE;
-        for (Node step : ((Reply.Data) new CheckAction(setup).run(Call.of(Map.of())))
-                .node()
-                .all("step")) {
-            String line = (step.attribute("task") + " " + step.attribute("name")).strip() + ": " + step.text();
-            String code = step.attribute("errorcode");
-            if (code.isEmpty()) {
+        for (Check.Result step : new Check(setup, HttpTransport::new).run()) {
+            String line = (step.task() + " " + step.name()).strip() + ": " + step.text();
+            if (step.failure().isEmpty()) {
                 Terminal.say("ok      " + line);
             } else {
                 Terminal.complain("FAILED  " + line);
-                exit = Collections.max(
-                        List.of(exit, code.equals(ErrorCode.ERRORPARAMINVALID.name()) ? Exit.USAGE : Exit.UNAVAILABLE));
+                boolean inConfig = step.failure().get().fault() == Fault.INVALID;
+                exit = Collections.max(List.of(exit, inConfig ? Exit.USAGE : Exit.UNAVAILABLE));
             }
         }
         return exit;

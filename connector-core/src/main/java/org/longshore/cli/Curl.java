@@ -3,7 +3,7 @@ package org.longshore.cli;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.longshore.action.ServiceSettings;
+import org.longshore.runtime.ServiceSettings;
 import org.longshore.config.Settings;
 import org.longshore.server.AccessSettings;
 

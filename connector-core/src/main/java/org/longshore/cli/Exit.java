@@ -5,6 +5,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.longshore.wire.Count;
+import org.longshore.wire.FetchResult;
 
 /** The exit codes. Where several apply, the highest counts. */
 enum Exit {
@@ -26,7 +27,7 @@ enum Exit {
         return code;
     }
 
-    static Exit of(Result result) {
+    static Exit of(FetchResult result) {
         if (result.total(Count.UNAVAILABLE) > 0) {
             return UNAVAILABLE;
         }

@@ -1,10 +1,12 @@
 package org.longshore.cli;
 
 import java.util.List;
-import java.util.Map;
-import org.longshore.action.Setup;
+import org.longshore.cli.connection.Connection;
+import org.longshore.cli.connection.Connections;
+import org.longshore.cli.output.Terminal;
+import org.longshore.runtime.Setup;
+import org.longshore.runtime.status.FailedFile;
 import org.longshore.task.Task;
-import org.longshore.wire.xml.Node;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -15,15 +17,13 @@ final class FailedCommand extends ConfigCommand {
     @Override
     Exit run(Setup setup) {
         long count = 0;
-        try (Session session = Session.openToRead(setup)) {
+        try (Connection connection = Connections.openToRead(setup)) {
             for (Task task : setup.tasks()) {
-                List<Node> page = page(session, task, "");
-                for (;
-                        !page.isEmpty();
-                        page = page(session, task, page.get(page.size() - 1).attribute("path"))) {
-                    page.forEach(file -> Terminal.say(file.attribute("reference") + ": " + file.attribute("message")
-                            + " (" + file.attribute("outlook") + ")"));
+                List<FailedFile> page = connection.failed(task, "");
+                while (!page.isEmpty()) {
+                    page.forEach(file -> Terminal.say(file.reference() + ": " + file.message() + " (" + file.outlook() + ")"));
                     count += page.size();
+                    page = connection.failed(task, page.get(page.size() - 1).path());
                 }
             }
         }
@@ -33,8 +33,5 @@ final class FailedCommand extends ConfigCommand {
         return count == 0 ? Exit.DONE : Exit.FAILURES;
     }
 
-    private static List<Node> page(Session session, Task task, String after) {
-        return session.call(Map.of("action", "Failed", "ConfigSection", task.name(), "After", after))
-                .all("tasks", "failed");
-    }
+    
 }

@@ -1,7 +1,10 @@
 package org.longshore.cli;
 
 import java.util.Map;
-import org.longshore.action.Setup;
+import org.longshore.cli.connection.Connection;
+import org.longshore.cli.connection.Connections;
+import org.longshore.cli.output.Terminal;
+import org.longshore.runtime.Setup;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.task.Task;
@@ -25,7 +28,7 @@ abstract class FileCommand extends ConfigCommand {
 
     abstract String toCurl(Curl curl, Task task);
 
-    abstract Exit run(Session session, Task task);
+    abstract Exit run(Connection connection, Task task);
 
     static String identifier(Task task, String reference) {
         return new Identifier("", task.key(), reference, Map.of()).encode();
@@ -46,7 +49,7 @@ abstract class FileCommand extends ConfigCommand {
         if (!reference().isEmpty()) {
             var unused = writes() ? task.confineForWriting(reference()) : task.confine(reference());
         }
-        Session opened = writes() ? Session.open(setup) : Session.openToRead(setup);
+        Connection opened = writes() ? Connections.open(setup) : Connections.openToRead(setup);
         try (opened) {
             return run(opened, task);
         } catch (Failure failure) {

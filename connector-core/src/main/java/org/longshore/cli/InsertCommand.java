@@ -1,5 +1,6 @@
 package org.longshore.cli;
 
+import com.google.common.io.CountingInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -11,6 +12,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+import org.longshore.cli.connection.Connection;
+import org.longshore.cli.output.ProgressLine;
+import org.longshore.cli.output.Terminal;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Document;
@@ -24,9 +30,9 @@ import org.longshore.task.Task;
 import org.longshore.wire.Insert;
 import org.longshore.wire.Origin;
 import org.longshore.wire.Outcome;
+import org.longshore.wire.Upload;
 import org.longshore.wire.http.Batch;
 import org.longshore.wire.xml.Node;
-import org.longshore.wire.xml.ResultXml;
 import org.longshore.wire.xml.XmlWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -109,30 +115,50 @@ final class InsertCommand extends FileCommand {
     }
 
     @Override
-    Exit run(Session session, Task task) {
+    Exit run(Connection connection, Task task) {
         Document document = document();
 
-        Node result;
         try (InputStream content = fromStdin() ? System.in : Files.newInputStream(file)) {
             Optional<Entry> before = regularFile();
-            Node insert = Batch.document(0, document, terms(before));
-            result = session.send(request(task), batch -> {
-                batch.documents(List.of(insert));
-                try {
-                    Checksum sent = Checksum.copy(content, batch.data(0));
-                    if (regularFile().map(Entry::version).equals(before.map(Entry::version))) {
-                        batch.trailer(sent);
-                    } else {
-                        batch.abort(file + " changed while it was read");
-                    }
-                } catch (IOException e) {
-                    batch.abort(Failure.of("read " + file, e).getMessage());
-                }
-            });
+            return report(connection.insert(task, new Upload(document, terms(before), new FileBytes(content, before))));
         } catch (IOException e) {
             throw Failure.of("read " + file, e);
         }
-        return report(ResultXml.read(result).outcomes().get(0));
+    }
+
+    /** The bytes of the file or of stdin. A file's are confirmed only if it did not change while it was read. */
+    private final class FileBytes implements Upload.Bytes {
+        private final CountingInputStream counted;
+        private final CheckedInputStream summed;
+        private final Optional<Entry> before;
+
+        FileBytes(InputStream content, Optional<Entry> before) {
+            counted = new CountingInputStream(content);
+            summed = new CheckedInputStream(counted, new CRC32C());
+            this.before = before;
+        }
+
+        @Override
+        public long size() {
+            return before.map(Entry::size).orElse(Long.MAX_VALUE);
+        }
+
+        @Override
+        public InputStream open() {
+            return Failure.whileReading(file.toString(), summed);
+        }
+
+        @Override
+        public Checksum confirm() {
+            try {
+                if (!regularFile().map(Entry::version).equals(before.map(Entry::version))) {
+                    throw Failure.conflict(file + " changed while it was read");
+                }
+            } catch (IOException e) {
+                throw Failure.of("read " + file, e);
+            }
+            return new Checksum((int) summed.getChecksum().getValue(), counted.getCount());
+        }
     }
 
     /** As with a sync, the copy has the file's time, and a mode that is no wider. */

@@ -1,15 +1,20 @@
 package org.longshore.cli;
 
-import java.time.Instant;
+import static java.util.Objects.requireNonNull;
+
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.longshore.cli.connection.Connection;
+import org.longshore.cli.output.ResultOutput;
+import org.longshore.cli.output.Terminal;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
-import org.longshore.wire.xml.Node;
+import org.longshore.wire.FetchResult;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -58,15 +63,15 @@ final class LsCommand extends FileCommand {
     }
 
     @Override
-    Exit run(Session session, Task task) {
+    Exit run(Connection connection, Task task) {
         List<Location> roots = task.namespace().roots();
         List<String> references =
                 reference.isEmpty() ? roots.stream().map(task::reference).toList() : List.of(reference);
         for (String named : references) {
-            for (Node item :
-                    entries(session, task, Map.of("Identifiers", identifier(task, named), "ShowAncestors", "false"))) {
+            for (FetchResult.Child item :
+                    entries(connection, task, Map.of("Identifiers", identifier(task, named), "ShowAncestors", "false"))) {
                 if (isFolder(item)) {
-                    list(session, task, item, references.size() > 1 ? named + "/" : "");
+                    list(connection, task, item, references.size() > 1 ? named + "/" : "");
                 } else {
                     print(item, named);
                 }
@@ -76,13 +81,13 @@ final class LsCommand extends FileCommand {
     }
 
     // One request for each folder, so that a tree of any size fits in memory.
-    private void list(Session session, Task task, Node folder, String prefix) {
-        for (Node item : entries(session, task, Map.of("ParentIdentifiers", folder.text()))) {
-            String name = prefix + item.attribute("name");
+    private void list(Connection connection, Task task, FetchResult.Child folder, String prefix) {
+        for (FetchResult.Child item : entries(connection, task, Map.of("ParentIdentifiers", folder.identifier()))) {
+            String name = prefix + item.name();
             print(item, name);
             if (recursive && isFolder(item) && !System.out.checkError()) {
                 try {
-                    list(session, task, item, name + "/");
+                    list(connection, task, item, name + "/");
                 } catch (Failure failure) {
                     if (failure.fault() == Fault.UNAVAILABLE) {
                         throw failure;
@@ -94,24 +99,23 @@ final class LsCommand extends FileCommand {
         }
     }
 
-    private List<Node> entries(Session session, Task task, Map<String, String> what) {
-        Result result = new Result(session.call(request(task, what)));
-        result.printTrouble();
+    private List<FetchResult.Child> entries(Connection connection, Task task, Map<String, String> what) {
+        FetchResult result = connection.fetch(request(task, what));
+        ResultOutput.printTrouble(result);
         incomplete |= result.total(Count.ERRORS) > 0;
-        return result.data().all("identifiers", "identifier");
+        return result.listings().stream().flatMap(listing -> listing.entries().stream()).toList();
     }
 
-    private static boolean isFolder(Node item) {
-        return item.attribute("type").equals("Directory");
+    private static boolean isFolder(FetchResult.Child item) {
+        return "Directory".equals(item.type());
     }
 
-    private static void print(Node item, String name) {
+    private static void print(FetchResult.Child item, String name) {
         Terminal.say(
                 isFolder(item)
                         ? COLUMNS.formatted("-", "-", name + "/")
                         : COLUMNS.formatted(
-                                item.attribute("size"),
-                                Instant.ofEpochSecond(Long.parseLong(item.attribute("modified"))),
+                                item.size(), requireNonNull(item.modified()).truncatedTo(ChronoUnit.SECONDS),
                                 name));
     }
 }

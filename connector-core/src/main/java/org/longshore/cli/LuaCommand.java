@@ -2,13 +2,10 @@ package org.longshore.cli;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import org.longshore.action.Call;
-import org.longshore.action.PreviewAction;
-import org.longshore.action.Reply;
-import org.longshore.action.Setup;
+import org.longshore.cli.output.Terminal;
+import org.longshore.runtime.Setup;
+import org.longshore.runtime.check.Preview;
 import org.longshore.spi.Failure;
-import org.longshore.wire.xml.Node;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -33,10 +30,7 @@ final class LuaCommand extends ConfigCommand {
         for (String path : paths) {
             String reference = referenceOf(setup, path);
             try {
-                ((Reply.Data) new PreviewAction(setup).run(Call.of(Map.of("Path", reference))))
-                        .node()
-                        .children()
-                        .forEach(document -> print(reference, document));
+                Preview.of(setup, reference).forEach(preview -> print(reference, preview));
             } catch (Failure failure) {
                 Terminal.complain("failed: " + reference + ": " + failure.getMessage());
                 exit = Exit.FAILURES;
@@ -45,18 +39,15 @@ final class LuaCommand extends ConfigCommand {
         return exit;
     }
 
-    private static void print(String source, Node document) {
-        Terminal.say(source + " (task " + document.attribute("task") + ")");
-        if (!document.attribute("filter").isEmpty()) {
-            Terminal.say("  a sync leaves it out, because of the filter " + document.attribute("filter"));
-        }
-        Terminal.say(
-                document.attribute("droppedby").isEmpty()
-                        ? "  reference  " + document.attribute("reference")
-                        : "  dropped by " + document.attribute("droppedby"));
-        document.all("field")
-                .forEach(field -> Terminal.say("  field      " + field.attribute("name") + "=" + field.text()));
-        document.all("fact")
-                .forEach(field -> Terminal.say("  not stored " + field.attribute("name") + "=" + field.text()));
+    private static void print(String source, Preview preview) {
+        Terminal.say(source + " (task " + preview.task() + ")");
+        preview.filter().ifPresent(filter -> Terminal.say("  a sync leaves it out, because of the filter " + filter));
+        preview.document().ifPresentOrElse(
+                document -> {
+                    Terminal.say("  reference  " + document.reference());
+                    document.fields().forEach(field -> Terminal.say("  field      " + field.name() + "=" + field.value()));
+                },
+                () -> Terminal.say("  dropped by " + preview.droppedBy()));
+        preview.unstored().forEach(field -> Terminal.say("  not stored " + field.name() + "=" + field.value()));
     }
 }

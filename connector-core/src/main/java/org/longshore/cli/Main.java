@@ -1,7 +1,9 @@
 package org.longshore.cli;
 
-import org.longshore.action.GetVersionAction;
+import org.longshore.cli.log.Logs;
+import org.longshore.cli.output.Terminal;
 import org.longshore.config.ConfigException;
+import org.longshore.runtime.Version;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
@@ -12,7 +14,7 @@ import picocli.CommandLine.IVersionProvider;
 /** The {@code main} of every connector. */
 @Command(
         mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
+        versionProvider = Main.VersionLine.class,
         footerHeading = "%nExamples:%n",
         footer = {
             "  ${COMMAND-FULL-NAME} check " + Main.CONFIG,
@@ -76,10 +78,10 @@ public final class Main {
                 .code();
     }
 
-    static final class Version implements IVersionProvider {
+    static final class VersionLine implements IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"Longshore " + GetVersionAction.VERSION};
+            return new String[] {"Longshore " + Version.NUMBER};
         }
     }
 }

@@ -2,8 +2,14 @@ package org.longshore.cli;
 
 import java.util.List;
 import java.util.Map;
-import org.longshore.action.Setup;
+import org.longshore.cli.connection.Connection;
+import org.longshore.cli.connection.Connections;
+import org.longshore.cli.connection.Foreground;
+import org.longshore.cli.output.ResultOutput;
+import org.longshore.cli.output.Terminal;
 import org.longshore.config.CommaList;
+import org.longshore.runtime.Setup;
+import org.longshore.wire.FetchResult;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -22,18 +28,16 @@ final class RetryCommand extends ConfigCommand {
     @Override
     Exit run(Setup setup) {
         boolean task = what.isEmpty() || setup.config().tasks().stream().anyMatch(what::equalsIgnoreCase);
-        Result result;
-        try (Session session = Session.open(setup)) {
-            result = session.fetch(
+        FetchResult result;
+        try (Connection connection = Connections.open(setup)) {
+            result = Foreground.run(connection,
                     "Retry",
                     task
                             ? Map.of("TaskSections", CommaList.join(List.of(what)))
                             : Map.of("Path", referenceOf(setup, what)));
         }
-        result.printTrouble();
-        result.counts()
-                .forEach(counts ->
-                        Terminal.say(counts.attribute("task") + ": " + Result.inWords(counts, SyncCommand.FILES)));
+        ResultOutput.printTrouble(result);
+        result.counts().forEach(counts -> Terminal.say(counts.task() + ": " + counts.describe(SyncCommand.FILES)));
         return Exit.of(result);
     }
 }

@@ -5,8 +5,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.longshore.action.Setup;
+import org.longshore.cli.connection.Connection;
+import org.longshore.cli.connection.Connections;
+import org.longshore.cli.connection.Foreground;
+import org.longshore.cli.output.ResultOutput;
 import org.longshore.config.CommaList;
+import org.longshore.runtime.Setup;
+import org.longshore.wire.FetchResult;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -22,11 +27,11 @@ abstract class RunCommand extends ConfigCommand {
 
     abstract Map<String, Boolean> flags();
 
-    abstract JsonObject toJson(Result result);
+    abstract JsonObject toJson(FetchResult result);
 
-    abstract void print(Result result);
+    abstract void print(FetchResult result);
 
-    Exit exit(Result result) {
+    Exit exit(FetchResult result) {
         return Exit.of(result);
     }
 
@@ -34,11 +39,11 @@ abstract class RunCommand extends ConfigCommand {
     final Exit run(Setup setup) {
         Map<String, String> parameters = new HashMap<>(Map.of("TaskSections", CommaList.join(tasks)));
         flags().forEach((name, value) -> parameters.put(name, value.toString()));
-        Result result;
-        try (Session session = Session.open(setup)) {
-            result = session.fetch(action(), parameters);
+        FetchResult result;
+        try (Connection connection = Connections.open(setup)) {
+            result = Foreground.run(connection, action(), parameters);
         }
-        result.printTrouble();
+        ResultOutput.printTrouble(result);
         if (json) {
             System.out.println(toJson(result));
         } else {

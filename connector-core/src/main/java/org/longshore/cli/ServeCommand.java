@@ -1,10 +1,11 @@
 package org.longshore.cli;
 
 import java.nio.file.Path;
-import org.longshore.action.Service;
-import org.longshore.action.ServiceSettings;
-import org.longshore.action.Setup;
+import org.longshore.aci.Actions;
 import org.longshore.config.ConfigException;
+import org.longshore.runtime.Service;
+import org.longshore.runtime.ServiceSettings;
+import org.longshore.runtime.Setup;
 import org.longshore.server.ActionServer;
 import org.longshore.state.State;
 import org.slf4j.Logger;
@@ -34,8 +35,9 @@ final class ServeCommand extends ConfigCommand {
                         + " is in use: this connector is already running (on port " + port + ", if it is serving)."
                         + " Stop it, or give this one another DatastoreDirectory and Port"));
         Service service = new Service(setup, state);
-        ActionServer server = new ActionServer(service);
-        service.startBackgroundWork();
+        Actions actions = new Actions(service);
+        ActionServer server = new ActionServer(service, actions);
+        service.startBackgroundWork(actions.queueHandler());
         // Before the first answer, because a SIGTERM may follow it at once.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             LOG.info("stopping");

@@ -4,8 +4,13 @@ import com.google.gson.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.longshore.cli.output.ProgressLine;
+import org.longshore.cli.output.ResultOutput;
+import org.longshore.cli.output.Terminal;
 import org.longshore.wire.Count;
-import org.longshore.wire.xml.Node;
+import org.longshore.wire.Counts;
+import org.longshore.wire.FetchResult;
+import org.longshore.wire.Finding;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -44,7 +49,7 @@ final class SyncCommand extends RunCommand {
     }
 
     @Override
-    JsonObject toJson(Result result) {
+    JsonObject toJson(FetchResult result) {
         List<Count> shown = new ArrayList<>(FILES);
         shown.addAll(List.of(
                 Count.BYTES,
@@ -54,37 +59,41 @@ final class SyncCommand extends RunCommand {
                 Count.NARROWED,
                 Count.HELD,
                 Count.MISPLACED));
-        return result.toJson(shown, Map.of("failures", "failed", "planned", "planned", "deferrals", "deferred"));
+        return ResultOutput.toJson(
+                result,
+                shown,
+                Map.of(
+                        "failures", result.findings(Finding.Failed.class),
+                        "planned", result.findings(Finding.Planned.class),
+                        "deferrals", result.findings(Finding.Deferred.class)));
     }
 
     @Override
-    void print(Result result) {
-        result.documents("planned").forEach(SyncCommand::printPlan);
+    void print(FetchResult result) {
+        result.findings(Finding.Planned.class).forEach(SyncCommand::printPlan);
         result.counts().forEach(this::printSummary);
     }
 
-    private static void printPlan(Node plan) {
-        String reference = plan.attribute("reference");
+    private static void printPlan(Finding.Planned plan) {
         Terminal.say(
-                switch (plan.attribute("change")) {
-                    case "deleted" -> "would delete " + reference;
-                    case "updated" -> "would update " + reference + " from " + plan.attribute("source");
-                    default -> "would add " + reference + " from " + plan.attribute("source");
+                switch (plan.change()) {
+                    case DELETED -> "would delete " + plan.reference();
+                    case UPDATED -> "would update " + plan.reference() + " from " + plan.source();
+                    default -> "would add " + plan.reference() + " from " + plan.source();
                 });
     }
 
-    private void printSummary(Node counts) {
-        String figures = Result.inWords(counts, FILES);
-
-        Terminal.say(counts.attribute("task") + (dryRun ? " (dry run): " : ": ") + figures + "; "
-                + ProgressLine.size(Result.figure(counts, Count.BYTES)) + (dryRun ? " to send" : " sent")
-                + ifAny(counts, Count.ADOPTED, "already at the target") + ifAny(counts, Count.RENAMED, "renamed")
-                + ifAny(counts, Count.ARCHIVED, "left the source, and kept at the target")
-                + ifAny(counts, Count.NARROWED, "given a narrower mode"));
+    private void printSummary(Counts counts) {
+        Terminal.say(counts.task() + (dryRun ? " (dry run): " : ": ") + counts.describe(FILES) + "; "
+                + ProgressLine.size(counts.of(Count.BYTES))
+                + (dryRun ? " to send" : " sent")
+                + ifAny(counts.of(Count.ADOPTED), "already at the target")
+                + ifAny(counts.of(Count.RENAMED), "renamed")
+                + ifAny(counts.of(Count.ARCHIVED), "left the source, and kept at the target")
+                + ifAny(counts.of(Count.NARROWED), "given a narrower mode"));
     }
 
-    private static String ifAny(Node counts, Count count, String words) {
-        long figure = Result.figure(counts, count);
+    private static String ifAny(long figure, String words) {
         return figure == 0 ? "" : "; " + figure + " " + words;
     }
 }

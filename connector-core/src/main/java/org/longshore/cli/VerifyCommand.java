@@ -4,8 +4,11 @@ import com.google.gson.JsonObject;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.longshore.cli.output.ResultOutput;
+import org.longshore.cli.output.Terminal;
 import org.longshore.wire.Count;
-import org.longshore.wire.xml.Node;
+import org.longshore.wire.FetchResult;
+import org.longshore.wire.Finding;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -46,42 +49,42 @@ final class VerifyCommand extends RunCommand {
     }
 
     @Override
-    JsonObject toJson(Result result) {
-        return result.toJson(
+    JsonObject toJson(FetchResult result) {
+        return ResultOutput.toJson(
+                result,
                 SHOWN,
                 Map.of(
-                        "missingFiles",
-                        "missing",
-                        "alteredFiles",
-                        "altered",
-                        "extraFiles",
-                        "extra",
-                        "failures",
-                        "failed"));
+                        "missingFiles", differences(result, Count.MISSING),
+                        "alteredFiles", differences(result, Count.ALTERED),
+                        "extraFiles", differences(result, Count.EXTRA),
+                        "failures", result.findings(Finding.Failed.class)));
+    }
+
+    private static List<Finding.Difference> differences(FetchResult result, Count how) {
+        return result.findings(Finding.Difference.class).stream().filter(file -> file.kind() == how).toList();
     }
 
     @Override
-    void print(Result result) {
+    void print(FetchResult result) {
         DIFFERENCES.forEach(how -> list(result, how));
         List<Count> shown = SHOWN.stream()
                 .filter(count -> repair || count != Count.REPAIRED)
                 .filter(count -> forget || count != Count.FORGOTTEN)
                 .toList();
         result.counts()
-                .forEach(counts -> Terminal.say(counts.attribute("task") + ": " + Result.inWords(counts, shown)));
+                .forEach(counts -> Terminal.say(counts.task() + ": " + counts.describe(shown)));
     }
 
     @Override
-    Exit exit(Result result) {
+    Exit exit(FetchResult result) {
         boolean differs = DIFFERENCES.stream().mapToLong(result::total).sum() > result.total(Count.REPAIRED);
         return Collections.max(List.of(Exit.of(result), differs ? Exit.FAILURES : Exit.DONE));
     }
 
-    private static void list(Result result, Count how) {
-        List<Node> files = result.documents(how.label());
-        files.forEach(file -> Terminal.say(how.label() + ": " + file.attribute("reference")
-                + (file.attribute("source").isEmpty() ? "" : " (from " + file.attribute("source") + ")") + ": "
-                + file.attribute("message")));
+    private static void list(FetchResult result, Count how) {
+        List<Finding.Difference> files = differences(result, how);
+        files.forEach(file -> Terminal.say(how.label() + ": " + file.reference()
+                + (file.source() == null ? "" : " (from " + file.source() + ")") + ": " + file.message()));
         if (result.total(how) > files.size()) {
             Terminal.say("and " + (result.total(how) - files.size()) + " more " + how.label()
                     + "; a log stream of type synchronize gets them all");

@@ -1,8 +1,10 @@
 package org.longshore.cli;
 
-import java.util.Map;
 import java.util.stream.Stream;
-import org.longshore.action.Setup;
+import org.longshore.cli.connection.Connection;
+import org.longshore.cli.connection.Connections;
+import org.longshore.cli.output.Terminal;
+import org.longshore.runtime.Setup;
 import org.longshore.wire.xml.Node;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -17,8 +19,8 @@ final class WhyCommand extends ConfigCommand {
 
     @Override
     Exit run(Setup setup) {
-        try (Session session = Session.openToRead(setup)) {
-            for (Node document : session.call(Map.of("action", "Why", "Path", referenceOf(setup, path)))
+        try (Connection connection = Connections.openToRead(setup)) {
+            for (Node document : connection.why(referenceOf(setup, path))
                     .all("document")) {
                 document.all("line").forEach(line -> Terminal.say(line.text()));
                 Stream.of("version", "versionsunknown")

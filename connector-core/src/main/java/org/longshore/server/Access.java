@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.longshore.action.Action;
-import org.longshore.action.Call;
-import org.longshore.action.Dispatcher;
-import org.longshore.action.ServiceSettings;
-import org.longshore.action.Spec;
+import org.longshore.aci.call.Action;
+import org.longshore.aci.call.Call;
+import org.longshore.aci.Dispatcher;
+import org.longshore.runtime.ServiceSettings;
+import org.longshore.aci.call.ActionSpec;
 import org.longshore.config.Config;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
@@ -36,13 +36,13 @@ final class Access {
             In place of TokenFile, Clients=10.1.2.3 names callers by address, and SSLIdentities=name by certificate.""";
 
     private record Grant(
-            Collection<Spec.Role> roles,
+            Collection<ActionSpec.Role> roles,
             List<String> actions,
             List<String> serviceActions,
             Predicate<Caller> callers) {}
 
     private final List<Grant> grants = new ArrayList<>();
-    private final Set<Spec.Role> byDefault = EnumSet.allOf(Spec.Role.class);
+    private final Set<ActionSpec.Role> byDefault = EnumSet.allOf(ActionSpec.Role.class);
     private final Optional<LocalUser> ownUser;
     private final Config config;
     private boolean namesCallers;
@@ -56,10 +56,10 @@ final class Access {
         this.ownUser = ownUser;
         config = settings.config();
         config.listedIn(ROLES).forEach(section -> addRole(new Settings(config, section)));
-        addOlder(settings, Spec.Role.ADMIN, AccessSettings.ADMIN_CLIENTS);
-        addOlder(settings, Spec.Role.QUERY, AccessSettings.QUERY_CLIENTS);
-        addOlder(settings, Spec.Role.SERVICE_STATUS, AccessSettings.STATUS_CLIENTS);
-        addOlder(settings, Spec.Role.SERVICE_CONTROL, AccessSettings.CONTROL_CLIENTS);
+        addOlder(settings, ActionSpec.Role.ADMIN, AccessSettings.ADMIN_CLIENTS);
+        addOlder(settings, ActionSpec.Role.QUERY, AccessSettings.QUERY_CLIENTS);
+        addOlder(settings, ActionSpec.Role.SERVICE_STATUS, AccessSettings.STATUS_CLIENTS);
+        addOlder(settings, ActionSpec.Role.SERVICE_CONTROL, AccessSettings.CONTROL_CLIENTS);
         if (!byDefault.isEmpty()) {
             grants.add(new Grant(byDefault, List.of(), List.of(), this::isOwnUserOrRoot));
         }
@@ -108,7 +108,7 @@ final class Access {
                         || users.stream().anyMatch(user -> caller.user().equals(Optional.of(user)))));
     }
 
-    private void addOlder(Settings settings, Spec.Role role, Setting<List<ClientPattern>> setting) {
+    private void addOlder(Settings settings, ActionSpec.Role role, Setting<List<ClientPattern>> setting) {
         if (settings.isMentioned(setting)) {
             List<ClientPattern> clients = settings.all(setting);
             namesCallers |= !clients.isEmpty();
@@ -144,9 +144,9 @@ final class Access {
 
     /** A grant by name covers the action's usual role only, so leave to read the queue is not leave to cancel. */
     void require(Caller caller, Action action, Call call) {
-        Spec spec = action.specFor(call);
-        Spec.Role role = action.roleFor(call);
-        boolean service = role == Spec.Role.SERVICE_CONTROL || role == Spec.Role.SERVICE_STATUS;
+        ActionSpec spec = action.specFor(call);
+        ActionSpec.Role role = action.roleFor(call);
+        boolean service = role == ActionSpec.Role.SERVICE_CONTROL || role == ActionSpec.Role.SERVICE_STATUS;
         Predicate<String> names = name -> name.equals("*")
                 || (role == spec.role()
                         && (name.equalsIgnoreCase(spec.name())

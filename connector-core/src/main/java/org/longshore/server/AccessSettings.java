@@ -3,7 +3,7 @@ package org.longshore.server;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.longshore.action.Spec;
+import org.longshore.aci.call.ActionSpec;
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
 import org.longshore.config.Type;
@@ -12,7 +12,7 @@ import org.longshore.config.Type;
 public final class AccessSettings {
     private static final Type<List<ClientPattern>> ADDRESSES =
             Type.of("address", ClientPattern::parse).list();
-    private static final Type<List<Spec.Role>> ROLES = Type.of("role", AccessSettings::roles)
+    private static final Type<List<ActionSpec.Role>> ROLES = Type.of("role", AccessSettings::roles)
             .list()
             .map(lists -> lists.stream().flatMap(List::stream).toList());
 
@@ -32,7 +32,7 @@ public final class AccessSettings {
             Scope.SERVICE, "ServiceStatusClients", ADDRESSES, "", "Callers that get the ServiceStatus role.");
     static final Setting<List<ClientPattern>> CONTROL_CLIENTS = Setting.of(
             Scope.SERVICE, "ServiceControlClients", ADDRESSES, "", "Callers that get the ServiceControl role.");
-    static final Setting<List<Spec.Role>> STANDARD_ROLES = Setting.of(
+    static final Setting<List<ActionSpec.Role>> STANDARD_ROLES = Setting.of(
             Scope.ROLE,
             "StandardRoles",
             ROLES,
@@ -67,8 +67,8 @@ public final class AccessSettings {
 
     private AccessSettings() {}
 
-    private static List<Spec.Role> roles(String text) {
-        List<Spec.Role> roles = Stream.of(Spec.Role.values())
+    private static List<ActionSpec.Role> roles(String text) {
+        List<ActionSpec.Role> roles = Stream.of(ActionSpec.Role.values())
                 .filter(role -> text.equals("*") || role.label().equalsIgnoreCase(text))
                 .toList();
         if (roles.isEmpty()) {

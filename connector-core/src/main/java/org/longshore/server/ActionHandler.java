@@ -21,17 +21,18 @@ import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
-import org.longshore.action.Action;
-import org.longshore.action.Call;
-import org.longshore.action.Dispatcher;
-import org.longshore.action.Reply;
-import org.longshore.action.Service;
-import org.longshore.action.ServiceSettings;
-import org.longshore.action.Spec;
+import org.longshore.aci.Actions;
+import org.longshore.aci.Dispatcher;
+import org.longshore.aci.call.Action;
+import org.longshore.aci.call.ActionSpec;
+import org.longshore.aci.call.Call;
+import org.longshore.aci.call.Reply;
+import org.longshore.runtime.Service;
+import org.longshore.runtime.ServiceSettings;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
-import org.longshore.wire.xml.Envelope;
 import org.longshore.wire.ErrorCode;
+import org.longshore.wire.xml.Envelope;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,15 +46,17 @@ final class ActionHandler extends Handler.Abstract {
 
     private final Service service;
 
+    private final Actions actions;
     private final Access access;
     private final BrowserGuard browserGuard;
-    private final LocalDoor door;
+    private final CommandPort commandPort;
 
-    ActionHandler(Service service, Access access, BrowserGuard browserGuard, LocalDoor door) {
+    ActionHandler(Service service, Actions actions, Access access, BrowserGuard browserGuard, CommandPort commandPort) {
+        this.actions = actions;
         this.service = service;
         this.access = access;
         this.browserGuard = browserGuard;
-        this.door = door;
+        this.commandPort = commandPort;
     }
 
     @Override
@@ -104,12 +107,11 @@ final class ActionHandler extends Handler.Abstract {
         try {
             decoder.readTarget(monitored.matches() ? "action=" + monitored.group(1) : target);
             Dispatcher dispatcher = portOf(request).equals(ServiceSettings.SERVICE_PORT.name())
-                    ? service.serviceDispatcher()
-                    : service.dispatcher();
+                    ? actions.servicePort() : actions.actionPort();
             Caller caller = Caller.of(request);
-            boolean local = portOf(request).equals(LocalDoor.NAME);
+            boolean local = portOf(request).equals(CommandPort.NAME);
             if (local) {
-                door.require(caller);
+                commandPort.require(caller);
             } else {
                 access.requireKnown(caller, dispatcher, decoder.call());
             }
@@ -122,7 +124,7 @@ final class ActionHandler extends Handler.Abstract {
                 authorize(request, caller, dispatcher.find(call), call);
             }
             Reply reply = dispatcher.dispatch(call);
-            service.requestLog().add(call, Request.getRemoteAddr(request), start, "SUCCESS");
+            actions.requestLog().add(call, Request.getRemoteAddr(request), start, "SUCCESS");
             return reply instanceof Reply.Data data
                     ? Reply.Raw.of(200, format.contentType(), Envelope.success(call.action(), data.node(), format))
                     : (Reply.Raw) reply;
@@ -134,7 +136,7 @@ final class ActionHandler extends Handler.Abstract {
             LOG.error("internal error", e);
             failure = new Failure(Fault.FAILED, "internal error; the connector's log has the details");
         }
-        service.requestLog().add(decoder.call(), Request.getRemoteAddr(request), start, "ERROR");
+        actions.requestLog().add(decoder.call(), Request.getRemoteAddr(request), start, "ERROR");
         // A monitor goes by the status alone. But on any other than 200, the vendor's client throws the body away.
         int status = !monitored.matches() ? 200 : failure.fault() == Fault.DENIED ? 403 : 503;
         return refusal(status, decoder.call().action(), failure, formatOf(decoder.call()));
@@ -156,7 +158,7 @@ final class ActionHandler extends Handler.Abstract {
 
     private void authorize(Request request, Caller caller, Action action, Call call) {
         access.require(caller, action, call);
-        if (Set.of(Spec.Role.ADMIN, Spec.Role.SERVICE_CONTROL).contains(action.roleFor(call))) {
+        if (Set.of(ActionSpec.Role.ADMIN, ActionSpec.Role.SERVICE_CONTROL).contains(action.roleFor(call))) {
             BrowserGuard.requireKnownPage(request);
         }
     }

@@ -15,10 +15,11 @@ import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
-import org.longshore.action.Service;
-import org.longshore.action.ServiceSettings;
+import org.longshore.aci.Actions;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
+import org.longshore.runtime.Service;
+import org.longshore.runtime.ServiceSettings;
 import org.longshore.spi.Failure;
 import org.longshore.wire.http.Tls;
 import org.slf4j.LoggerFactory;
@@ -34,18 +35,18 @@ public final class ActionServer implements AutoCloseable {
     private final Server server;
     private final Settings settings;
     private final Optional<Tls> tls;
-    private final LocalDoor door;
+    private final CommandPort commandPort;
 
     /** Takes the ports, but answers nothing until {@link #start}. */
-    public ActionServer(Service service) {
+    public ActionServer(Service service, Actions actions) {
         settings = service.setup().settings();
         QueuedThreadPool threads = new QueuedThreadPool(MOST_THREADS, 2);
         threads.setName("http");
         server = new Server(threads);
         tls = Tls.namedBy(settings, AccessSettings.SSL_CONFIG);
-        door = new LocalDoor(ServiceSettings.stateFolder(settings.config()));
+        commandPort = new CommandPort(ServiceSettings.stateFolder(settings.config()));
         server.setHandler(new GracefulHandler(
-                new ActionHandler(service, new Access(settings), new BrowserGuard(settings, tls), door)));
+                new ActionHandler(service, actions, new Access(settings), new BrowserGuard(settings, tls), commandPort)));
         server.setStopTimeout(2000);
         server.addBean(makingRoomWhenBusy(server));
         listen(ServiceSettings.PORT);
@@ -116,20 +117,20 @@ public final class ActionServer implements AutoCloseable {
     }
 
     public void start() {
-        ServerConnector local = connector(LocalDoor.NAME, LocalDoor.HOST, Optional.empty());
-        // The door comes first, so that a command which follows the first answer finds it.
+        ServerConnector local = connector(CommandPort.NAME, CommandPort.HOST, Optional.empty());
+        // The command line's port comes first, so that a command which follows the first answer finds it.
         try {
             local.open();
         } catch (IOException e) {
             throw Failure.of("open the command line's port", e);
         }
-        door.announce(local.getLocalPort());
+        commandPort.announce(local.getLocalPort());
         LifeCycle.start(server);
     }
 
     @Override
     public void close() {
-        door.close();
+        commandPort.close();
         try {
             server.stop();
         } catch (Exception stillBusy) {

@@ -15,7 +15,7 @@ import org.apache.commons.io.FilenameUtils;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;
-import org.longshore.action.ServiceSettings;
+import org.longshore.runtime.ServiceSettings;
 import org.longshore.config.Settings;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FilenameUtils;
-import org.longshore.action.Reply;
+import org.longshore.aci.call.Reply;
 
 /** The console's files. They hold no data, so anyone may load them; what the page shows comes from actions. */
 final class Console {

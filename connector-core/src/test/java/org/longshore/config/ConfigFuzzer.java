@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.longshore.action.Setup;
+import org.longshore.runtime.Setup;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Store;
 

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.longshore.action.Spools;
+import org.longshore.runtime.queue.Spools;
 import org.longshore.spi.Failure;
 
 /** What {@link RequestFuzzer} has found. */

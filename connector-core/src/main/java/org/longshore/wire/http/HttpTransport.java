@@ -29,6 +29,7 @@ import org.longshore.wire.Transport;
 import org.longshore.wire.Upload;
 import org.longshore.wire.xml.HandshakeXml;
 import org.longshore.wire.xml.Identifier;
+import org.longshore.wire.xml.KeptXml;
 import org.longshore.wire.xml.Node;
 import org.longshore.wire.xml.ResultXml;
 
@@ -179,15 +180,12 @@ public final class HttpTransport implements Transport {
             if (!task.attribute("keptunknown").isEmpty()) {
                 throw Failure.unavailable(task.attribute("keptunknown"));
             }
-            sum = sum.plus(new KeptSizes(sizeIn(task, "versions"), sizeIn(task, "trash")));
+            sum = sum.plus(KeptXml.read(task).orElse(KeptSizes.NONE));
         }
         return sum;
     }
 
-    private static KeptSizes.Size sizeIn(Node task, String place) {
-        return new KeptSizes.Size(
-                task.number(place + "files"), task.number(place + "bytes"));
-    }
+    
 
     @Override
     public Holdings holdings() {

@@ -1,6 +1,9 @@
 package org.longshore.wire.xml;
 
+import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.longshore.wire.FetchResult;
 import org.longshore.wire.Handshake;
 import org.longshore.wire.Outcome;
 import org.longshore.wire.RunSummary;
@@ -32,6 +35,20 @@ public final class StoredXml {
                 .findFirst()
                 .orElse(RunSummary.Ending.FINISHED);
         return new RunSummary(ResultXml.readCounts(node), ending);
+    }
+
+    /**
+     * The result of a queued request.
+     *
+     * @param error why it failed as a whole, if it did
+     * @param failedPayload where its payload is kept, if it is
+     */
+    public static String write(FetchResult result, String action, @Nullable String error, @Nullable Path failedPayload) {
+        return XmlWriter.write(ResultXml.write(result, action).add("error", error).add("failedpayload", failedPayload));
+    }
+
+    public static FetchResult readResult(String xml) {
+        return ResultXml.read(XmlReader.read(xml, "a stored result"));
     }
 
     public static String write(Outcome outcome) {

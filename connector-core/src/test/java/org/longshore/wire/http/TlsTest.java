@@ -35,7 +35,7 @@ import org.slf4j.LoggerFactory;
 /** Real handshakes, with files that OpenSSL wrote. */
 class TlsTest {
     private static final Path PEM =
-            Path.of("src/test/resources/org/longshore/wire/pem").toAbsolutePath();
+            Path.of("src/test/resources/org/longshore/wire/http/pem").toAbsolutePath();
     private static final String TRUST = "SSLCACertificate=" + PEM.resolve("ca.crt") + "\n";
 
     static {

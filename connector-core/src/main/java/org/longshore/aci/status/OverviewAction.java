@@ -1,0 +1,24 @@
+package org.longshore.aci.status;
+
+import org.longshore.aci.call.Action;
+import org.longshore.aci.call.ActionSpec;
+import org.longshore.aci.call.Call;
+import org.longshore.aci.call.Reply;
+import org.longshore.runtime.status.StatusReader;
+
+/** Says how each task stands, what has run lately, and how fast. Times are in seconds since 1970. */
+public record OverviewAction(StatusReader status) implements Action {
+
+    @Override
+    public ActionSpec spec() {
+        return ActionSpec.of(
+                "Overview",
+                ActionSpec.Role.QUERY,
+                "Gives each task's state, progress and next run, the latest runs, and the throughput of the last ten minutes.");
+    }
+
+    @Override
+    public Reply run(Call call) {
+        return new Reply.Data(OverviewXml.write(status.overview()));
+    }
+}

@@ -1,0 +1,121 @@
+package org.longshore.aci.status;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import org.longshore.runtime.Throughput;
+import org.longshore.runtime.status.Overview;
+import org.longshore.runtime.status.TaskStatus;
+import org.longshore.wire.xml.Node;
+import org.longshore.wire.xml.ResultXml;
+import org.longshore.wire.xml.StoredXml;
+
+/** The answer of {@code action=Overview}. Times are in seconds since 1970, except {@code lastheld}. */
+public final class OverviewXml {
+    private OverviewXml() {}
+
+    static Node write(Overview overview) {
+        return Node.data()
+                .add(new Node("connector")
+                        .with("name", overview.connector())
+                        .with("version", overview.version())
+                        .with("serving", overview.serving())
+                        .with("queued", overview.queued())
+                        .with("paused", overview.paused())
+                        .with("time", overview.time().getEpochSecond()))
+                .addAll(overview.tasks().stream().map(OverviewXml::write).toList())
+                .add(new Node("runs").addAll(overview.runs().stream().map(OverviewXml::write).toList()))
+                .add(new Node("throughput").addAll(overview.throughput().stream().map(OverviewXml::write).toList()));
+    }
+
+    public static Overview read(Node data) {
+        Node connector = data.all("connector").get(0);
+        return new Overview(
+                connector.attribute("name"),
+                connector.attribute("version"),
+                connector.flag("serving"),
+                connector.number("queued"),
+                connector.flag("paused"),
+                Instant.ofEpochSecond(connector.number("time")),
+                data.all("task").stream().map(OverviewXml::readTask).toList(),
+                data.all("runs", "run").stream().map(OverviewXml::readRun).toList(),
+                data.all("throughput", "sample").stream().map(OverviewXml::readSample).toList());
+    }
+
+    private static Node write(TaskStatus task) {
+        Node node = new Node("task")
+                .with("name", task.name())
+                .with("state", task.phase().label())
+                .with("target", task.target().orElse(null))
+                .with("writable", task.writable())
+                .with("watching", task.watching())
+                .with("nextrun", task.nextRun().map(Instant::getEpochSecond).orElse(null))
+                .with("lastsuccess", task.lastSuccess().map(Instant::getEpochSecond).orElse(null))
+                .with("lastheld", task.lastHeld().map(Instant::toEpochMilli).orElse(null))
+                .with("landed", task.sinceStart().landed())
+                .with("bytes", task.sinceStart().bytes())
+                .with("errors", task.sinceStart().errors())
+                .with("failed", task.undone().failed())
+                .with("waiting", task.undone().waiting())
+                .with("held", task.undone().held());
+        task.roots().forEach(root -> node.add("root", root));
+        task.work().ifPresent(work -> node.add(ResultXml.write(work.progress())
+                .with("action", work.action())
+                .with("token", work.token())
+                .with("started", work.started().getEpochSecond())));
+        return node;
+    }
+
+    private static TaskStatus readTask(Node task) {
+        return new TaskStatus(
+                task.attribute("name"),
+                TaskStatus.Phase.valueOf(task.attribute("state").toUpperCase(Locale.ROOT)),
+                task.texts("root"),
+                Optional.ofNullable(task.attributeOrNull("target")),
+                task.flag("writable"),
+                task.flag("watching"),
+                task.optionalNumber("nextrun").map(Instant::ofEpochSecond),
+                task.optionalNumber("lastsuccess").map(Instant::ofEpochSecond),
+                task.optionalNumber("lastheld").map(Instant::ofEpochMilli),
+                new TaskStatus.SinceStart(task.number("landed"), task.number("bytes"), task.number("errors")),
+                new TaskStatus.Undone(task.number("failed"), task.number("waiting"), task.number("held")),
+                task.all("stage").stream()
+                        .findFirst()
+                        .map(stage -> new TaskStatus.Work(
+                                stage.attribute("action"),
+                                stage.attribute("token"),
+                                Instant.ofEpochSecond(stage.number("started")),
+                                ResultXml.readProgress(stage))));
+    }
+
+    private static Node write(Overview.Run run) {
+        return ResultXml.write(run.summary().counts(), new Node("run"))
+                .with("ending", run.summary().ending().label())
+                .with("id", run.id())
+                .with("task", run.task())
+                .with("started", run.started().getEpochSecond())
+                .with("millis", run.duration().map(Duration::toMillis).orElse(null));
+    }
+
+    private static Overview.Run readRun(Node run) {
+        return new Overview.Run(
+                run.number("id"),
+                run.attribute("task"),
+                Instant.ofEpochSecond(run.number("started")),
+                run.optionalNumber("millis").map(Duration::ofMillis),
+                StoredXml.readRun(run));
+    }
+
+    private static Node write(Throughput.Sample sample) {
+        return new Node("sample")
+                .with("time", sample.time().getEpochSecond())
+                .with("files", String.format(Locale.ROOT, "%.1f", sample.filesPerSecond()))
+                .with("bytes", sample.bytesPerSecond());
+    }
+
+    private static Throughput.Sample readSample(Node sample) {
+        return new Throughput.Sample(
+                Instant.ofEpochSecond(sample.number("time")), Double.parseDouble(sample.attribute("files")), sample.number("bytes"));
+    }
+}

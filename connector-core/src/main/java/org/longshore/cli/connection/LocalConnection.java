@@ -1,0 +1,97 @@
+package org.longshore.cli.connection;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.longshore.aci.Dispatcher;
+import org.longshore.aci.ViewAction;
+import org.longshore.aci.call.Call;
+import org.longshore.aci.call.Reply;
+import org.longshore.aci.fetch.Fetch;
+import org.longshore.aci.status.WhyAction;
+import org.longshore.receive.InProcessTransport;
+import org.longshore.runtime.Service;
+import org.longshore.runtime.job.Job;
+import org.longshore.runtime.status.FailedFile;
+import org.longshore.runtime.status.KeptStatus;
+import org.longshore.runtime.status.Overview;
+import org.longshore.runtime.status.StatusReader;
+import org.longshore.spi.Failure;
+import org.longshore.task.Task;
+import org.longshore.wire.FetchResult;
+import org.longshore.wire.Outcome;
+import org.longshore.wire.Progress;
+import org.longshore.wire.Upload;
+import org.longshore.wire.xml.Node;
+
+/** A connector that runs in this process for as long as the command does. No answer passes through XML. */
+record LocalConnection(Service service) implements Connection {
+    private static final int PAGE = 1000;
+
+    @Override
+    public Overview overview() {
+        return new StatusReader(service).overview();
+    }
+
+    @Override
+    public List<KeptStatus> kept() {
+        StatusReader status = new StatusReader(service);
+        return service.setup().tasks().stream().map(task -> status.kept(task, "")).toList();
+    }
+
+    @Override
+    public List<FailedFile> failed(Task task, String afterPath) {
+        return new StatusReader(service).failed(task, afterPath, PAGE);
+    }
+
+    @Override
+    public Node why(String path) {
+        return ((Reply.Data) new WhyAction(service).run(Call.of(Map.of("Path", path)))).node();
+    }
+
+    @Override
+    public FetchResult fetch(Map<String, String> request) {
+        return Dispatcher.withPlainFailures(() -> new Fetch(service).runNow(Call.of(request)));
+    }
+
+    @Override
+    public Optional<Progress> progress(String actionId) {
+        return service.jobs().find(actionId).map(job -> job.report().progress());
+    }
+
+    @Override
+    public boolean stop(String actionId) {
+        Optional<Job> job = service.jobs().find(actionId);
+        job.ifPresent(running -> running.control().stop());
+        return job.isPresent();
+    }
+
+    @Override
+    public Outcome insert(Task task, Upload upload) {
+        return new InProcessTransport(service.receiver(), task.name()).insert(List.of(upload)).get(0);
+    }
+
+    @Override
+    public void download(Map<String, String> request, OutputStream to) {
+        Reply.Raw reply = (Reply.Raw) new ViewAction(service.setup()).run(Call.of(request));
+        long promised = Long.parseLong(requireNonNull(reply.headers().get("Content-Length")));
+        try (InputStream body = reply.body()) {
+            long copied = body.transferTo(to);
+            if (copied != promised) {
+                throw Failure.unavailable("the file ended after " + copied + " of its " + promised + " bytes");
+            }
+        } catch (IOException e) {
+            throw Failure.of("read the file", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        service.close();
+    }
+}

@@ -1,0 +1,92 @@
+package org.longshore.cli.connection;
+
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.longshore.aci.status.FailedAction;
+import org.longshore.aci.status.KeptAction;
+import org.longshore.aci.status.OverviewXml;
+import org.longshore.runtime.status.FailedFile;
+import org.longshore.runtime.status.KeptStatus;
+import org.longshore.runtime.status.Overview;
+import org.longshore.spi.Failure;
+import org.longshore.task.Task;
+import org.longshore.wire.FetchResult;
+import org.longshore.wire.Outcome;
+import org.longshore.wire.Progress;
+import org.longshore.wire.Upload;
+import org.longshore.wire.http.ActionClient;
+import org.longshore.wire.xml.Node;
+import org.longshore.wire.xml.ResultXml;
+
+/** A connector that is serving in another process. A call waits for as long as its action takes. */
+record RemoteConnection(ActionClient client) implements Connection {
+    private static final Duration NO_TIMEOUT = Duration.ZERO;
+
+    @Override
+    public Overview overview() {
+        return OverviewXml.read(call(Map.of("action", "Overview")));
+    }
+
+    @Override
+    public List<KeptStatus> kept() {
+        return KeptAction.read(call(Map.of("action", "Kept")));
+    }
+
+    @Override
+    public List<FailedFile> failed(Task task, String afterPath) {
+        return FailedAction.read(call(Map.of("action", "Failed", "ConfigSection", task.name(), "After", afterPath)));
+    }
+
+    @Override
+    public Node why(String path) {
+        return call(Map.of("action", "Why", "Path", path));
+    }
+
+    @Override
+    public FetchResult fetch(Map<String, String> request) {
+        return ResultXml.read(call(request));
+    }
+
+    @Override
+    public Optional<Progress> progress(String actionId) {
+        return queueInfo("progress", actionId)
+                .flatMap(data -> data.all("action", "progress", "stage").stream().findFirst())
+                .map(ResultXml::readProgress);
+    }
+
+    @Override
+    public boolean stop(String actionId) {
+        return queueInfo("stop", actionId).isPresent();
+    }
+
+    private Optional<Node> queueInfo(String queueAction, String actionId) {
+        try {
+            return Optional.of(call(Map.of("action", "QueueInfo", "QueueAction", queueAction, "Token", actionId)));
+        } catch (Failure notRunningNow) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public Outcome insert(Task task, Upload upload) {
+        Map<String, String> request = Map.of("action", "Fetch", "FetchAction", "Insert", "Sync", "true", "ConfigSection", task.name());
+        return ResultXml.read(client.send(request, NO_TIMEOUT, batch -> batch.uploads(List.of(upload)))).outcomes().get(0);
+    }
+
+    @Override
+    public void download(Map<String, String> request, OutputStream to) {
+        client.stream(request, NO_TIMEOUT, answer -> answer.transferTo(to));
+    }
+
+    private Node call(Map<String, String> request) {
+        return client.call(request, NO_TIMEOUT);
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

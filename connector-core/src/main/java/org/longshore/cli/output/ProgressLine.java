@@ -1,0 +1,76 @@
+package org.longshore.cli.output;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import org.longshore.config.Times;
+import org.longshore.wire.Progress;
+
+/** A bar that redraws itself on a terminal. Elsewhere, a plain line when the run starts to wait and twice a minute. */
+public final class ProgressLine implements AutoCloseable {
+    private static final int BAR = 10;
+    private static final int WIDEST = 79;
+    private static final String ERASE = "\r\u001b[K";
+    private static final Duration PLAIN_PACE = Duration.ofSeconds(30);
+
+    private final boolean terminal = Boolean.getBoolean("longshore.terminal");
+    private final Instant started = Instant.now();
+    private Instant lastPlain = started;
+    private boolean wasWaiting;
+
+    public void show(Progress progress) {
+        long done = progress.done();
+        long all = progress.total();
+        long bytes = progress.bytes();
+        boolean known = progress.estimated();
+        boolean waiting = progress.activity().startsWith("Waiting:");
+        double seconds = Math.max(1, Duration.between(started, Instant.now()).toMillis()) / 1000.0;
+        double share = known ? share(done, all, bytes, progress.totalBytes()) : 0;
+        String left = share > 0
+                ? ", " + Times.describe(Duration.ofSeconds((long) (seconds * (1 - share) / share))) + " left"
+                : "";
+        String text = progress.isWaiting() ? progress.activity()
+                : done + (known ? " of " + all : "") + " files, " + size(bytes) + ", "
+                        + size((long) ((double) bytes / seconds)) + "/s" + left;
+        if (terminal) {
+            String line = Terminal.visible(bar(known, share, seconds) + " " + text);
+            System.err.print(ERASE + line.substring(0, Math.min(WIDEST, line.length())));
+        } else if ((waiting && !wasWaiting) || Instant.now().isAfter(lastPlain.plus(PLAIN_PACE))) {
+            Terminal.complain(text);
+            lastPlain = Instant.now();
+        }
+        wasWaiting = waiting;
+    }
+
+    // Bytes are the better measure, but only a first run knows how many it will send.
+    private static double share(long done, long all, long bytes, long allBytes) {
+        return bytes > 0 && allBytes > 0
+                ? Math.min(1, (double) bytes / (double) allBytes)
+                : (double) done / (double) all;
+    }
+
+    // Until there is an estimate of the total, a mark sweeps the bar.
+    private static String bar(boolean known, double share, double seconds) {
+        int at = known ? (int) (BAR * share) : (int) (seconds * 4) % BAR;
+        String fill = known ? "#".repeat(at) : "-".repeat(at) + "#";
+        return "[" + fill + "-".repeat(BAR - fill.length()) + "]";
+    }
+
+    public static String size(long bytes) {
+        int unit = bytes < 1024 ? 0 : (63 - Long.numberOfLeadingZeros(bytes)) / 10;
+        return unit == 0
+                ? bytes + " B"
+                : String.format(
+                        Locale.ROOT,
+                        "%.1f %ciB",
+                        (double) bytes / (double) (1L << (10 * unit)),
+                        " KMGTPE".charAt(unit));
+    }
+
+    @Override
+    public void close() {
+        if (terminal) {
+            System.err.print(ERASE);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package org.longshore.cli.output;
+
+import com.google.gson.JsonObject;
+import java.util.List;
+import java.util.Optional;
+import org.longshore.config.Settings;
+import org.longshore.config.Times;
+import org.longshore.runtime.ServiceSettings;
+import org.longshore.runtime.status.KeptStatus;
+import org.longshore.runtime.status.Overview;
+import org.longshore.runtime.status.TaskStatus;
+import org.longshore.wire.Count;
+import org.longshore.wire.KeptSizes;
+
+/** What the {@code status} command prints, for people or as JSON. */
+public record StatusOutput(Overview overview, List<KeptStatus> kept) {
+    private static final List<Count> RUN_FIGURES = List.of(Count.ADDED, Count.UPDATED, Count.DELETED, Count.ERRORS);
+
+    public void print(Settings connector) {
+        Terminal.say("The " + overview.connector() + " connector is "
+                + (overview.serving()
+                        ? "serving on port " + connector.get(ServiceSettings.PORT) + ", with " + overview.queued() + " queued"
+                                + (overview.paused() ? " and its queue paused" : "")
+                        : "not serving"));
+        overview.tasks().forEach(this::print);
+    }
+
+    private void print(TaskStatus task) {
+        Terminal.say("");
+        Terminal.say(task.name() + ": " + task.phase().label());
+        task.roots().forEach(root -> line("root", root));
+        task.work().ifPresent(work -> line(
+                "now",
+                work.action() + ", " + work.progress().done() + " files done"
+                        + (work.progress().isWaiting() ? ". " + work.progress().activity() : "")));
+        keptOf(task).flatMap(KeptStatus::sizes).ifPresent(sizes -> {
+            line("versions", inWords(sizes.versions()));
+            line("trash", inWords(sizes.trash()));
+        });
+        keptOf(task).flatMap(KeptStatus::unknown).ifPresent(why -> line("versions", "not known: " + why));
+        task.target().ifPresentOrElse(
+                target -> printSending(task, target),
+                () -> line("since start", task.sinceStart().landed() + " landed, " + task.sinceStart().errors() + " errors"));
+    }
+
+    private void printSending(TaskStatus task, String target) {
+        line("sends to", target);
+        overview.runs().stream()
+                .filter(run -> run.task().equals(task.name()) && run.duration().isPresent())
+                .findFirst()
+                .ifPresent(run -> line(
+                        "last run", Times.FOR_PEOPLE.format(run.started()) + ": " + run.summary().counts().describe(RUN_FIGURES)));
+        line("last success", task.lastSuccess().map(Times.FOR_PEOPLE::format).orElse("never"));
+        line("next run", task.nextRun().map(Times.FOR_PEOPLE::format).orElse("not scheduled"));
+        TaskStatus.Undone undone = task.undone();
+        line("outstanding", undone.failed() + " failed, " + undone.waiting() + " waiting, " + undone.held() + " deletes held");
+    }
+
+    private static String inWords(KeptSizes.Size size) {
+        return ProgressLine.size(size.bytes()) + " in " + size.files() + " files";
+    }
+
+    private static void line(String label, String text) {
+        Terminal.say("  %-13s %s".formatted(label, text));
+    }
+
+    private Optional<KeptStatus> keptOf(TaskStatus task) {
+        return kept.stream().filter(own -> own.task().equals(task.name())).findFirst();
+    }
+
+    public JsonObject toJson() {
+        JsonObject json = new JsonObject();
+        json.addProperty("name", overview.connector());
+        json.addProperty("version", overview.version());
+        json.addProperty("serving", overview.serving());
+        json.addProperty("queued", overview.queued());
+        json.addProperty("paused", overview.paused());
+        json.addProperty("time", overview.time().getEpochSecond());
+        JsonObject tasks = new JsonObject();
+        overview.tasks().forEach(task -> tasks.add(task.name(), toJson(task)));
+        json.add("tasks", tasks);
+        return json;
+    }
+
+    private JsonObject toJson(TaskStatus task) {
+        JsonObject json = new JsonObject();
+        json.addProperty("name", task.name());
+        json.addProperty("state", task.phase().label());
+        task.target().ifPresent(target -> json.addProperty("target", target));
+        json.addProperty("writable", task.writable());
+        json.addProperty("watching", task.watching());
+        task.nextRun().ifPresent(time -> json.addProperty("nextrun", time.getEpochSecond()));
+        task.lastSuccess().ifPresent(time -> json.addProperty("lastsuccess", time.getEpochSecond()));
+        task.lastHeld().ifPresent(time -> json.addProperty("lastheld", time.toEpochMilli()));
+        json.addProperty("landed", task.sinceStart().landed());
+        json.addProperty("bytes", task.sinceStart().bytes());
+        json.addProperty("errors", task.sinceStart().errors());
+        json.addProperty("failed", task.undone().failed());
+        json.addProperty("waiting", task.undone().waiting());
+        json.addProperty("held", task.undone().held());
+        keptOf(task).flatMap(KeptStatus::sizes).ifPresent(sizes -> {
+            json.addProperty("versionsfiles", sizes.versions().files());
+            json.addProperty("versionsbytes", sizes.versions().bytes());
+            json.addProperty("trashfiles", sizes.trash().files());
+            json.addProperty("trashbytes", sizes.trash().bytes());
+        });
+        keptOf(task).flatMap(KeptStatus::unknown).ifPresent(why -> json.addProperty("keptunknown", why));
+        return json;
+    }
+}

@@ -1,0 +1,5 @@
+/** What commands print. */
+@NullMarked
+package org.longshore.cli.output;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Writes landed files back to disk, as they were at a given time. */
-@NullMarked
-package org.longshore.restore;
-
-import org.jspecify.annotations.NullMarked;

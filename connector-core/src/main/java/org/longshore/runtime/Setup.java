@@ -1,0 +1,160 @@
+package org.longshore.runtime;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.longshore.config.Config;
+import org.longshore.config.ConfigException;
+import org.longshore.config.Setting;
+import org.longshore.config.Settings;
+import org.longshore.config.Validation;
+import org.longshore.keep.KeepSettings;
+import org.longshore.lua.LuaSettings;
+import org.longshore.lua.Pipeline;
+import org.longshore.lua.Step;
+import org.longshore.receive.LandSettings;
+import org.longshore.runtime.collect.Collector;
+import org.longshore.runtime.queue.QueueSettings;
+import org.longshore.runtime.schedule.Schedule;
+import org.longshore.send.Aftercare;
+import org.longshore.send.CommandSource;
+import org.longshore.send.Filter;
+import org.longshore.send.FlowSettings;
+import org.longshore.send.SyncSettings;
+import org.longshore.spi.Connector;
+import org.longshore.spi.Environment;
+import org.longshore.spi.Location;
+import org.longshore.spi.Source;
+import org.longshore.task.Task;
+import org.longshore.task.Tasks;
+import org.longshore.task.Throttle;
+import org.longshore.wire.TransportSettings;
+import org.longshore.wire.http.Tls;
+
+/**
+ * A connector with a valid config and its tasks. It holds no state, so it can be loaded beside a running one.
+ *
+ * @param digest of the config's files as they were read
+ */
+public record Setup(
+        Connector connector,
+        Config config,
+        List<Setting<?>> declared,
+        List<Task> tasks,
+        List<String> ownFiles,
+        List<String> warnings,
+        String digest)
+        implements AutoCloseable {
+
+    /** Every setting that the connector knows. */
+    public static List<Setting<?>> declarations(Connector connector, List<Setting<?>> ofOuterLayers) {
+        List<Setting<?>> declared = new ArrayList<>(connector.settings());
+        declared.addAll(Setting.declaredIn(
+                ServiceSettings.class,
+                QueueSettings.class,
+                Schedule.class,
+                SyncSettings.class,
+                TransportSettings.class,
+                FlowSettings.class,
+                Tls.class,
+                Filter.class,
+                Throttle.class,
+                LandSettings.class,
+                KeepSettings.class,
+                LuaSettings.class,
+                
+                Collector.class));
+        declared.addAll(ofOuterLayers);
+        return declared;
+    }
+
+    /** Validates the config. */
+    public static Setup of(Connector connector, Config written, List<Setting<?>> declared, List<Path> logs) {
+        List<String> warnings = Validation.check(written, declared);
+        Config config = CommandSource.complete(written, connector, ServiceSettings.stateFolder(written));
+        if (config.tasks().isEmpty()) {
+            throw new ConfigException(
+                    config.file() + ": there is no task; add [FetchTasks] with 0=MyTask, and a section [MyTask]");
+        }
+        List<String> ownFiles = OwnFiles.of(config, declared, logs);
+        List<Task> tasks = config.tasks().stream()
+                .map(name -> new Settings(config, name))
+                .map(settings -> open(connector, settings, ownFiles))
+                .toList();
+        tasks.forEach(Setup::validate);
+        return new Setup(connector, config, declared, tasks, ownFiles, warnings, digestOf(config));
+    }
+
+    /** A task's archive is out of its reach too. A Command's output lies in the state folder, so that alone is within it. */
+    private static Task open(Connector connector, Settings settings, List<String> ownFiles) {
+        Source store = connector.open(settings);
+        Stream<String> archive = Aftercare.archive(settings, store.namespace()).map(store::identity).stream();
+        return new Task(
+                settings,
+                store,
+                CommandSource.isUsedBy(settings)
+                        ? List.of()
+                        : Stream.concat(ownFiles.stream(), archive).toList());
+    }
+
+    private static void validate(Task task) {
+        FlowSettings.validate(task);
+        for (Location root : task.namespace().roots()) {
+            if (task.isOwn(task.store().identity(root))) {
+                throw new ConfigException(
+                        task.settings().config().file() + ": the root " + task.reference(root)
+                                + " is inside one of the connector's own folders, such as DatastoreDirectory or MoveAfterIngest; give that a folder to itself");
+            }
+        }
+        if (sends(task)) {
+            task.settings().get(TransportSettings.PORT);
+        }
+    }
+
+    /** Compiles every script, so that a broken one stops the start and not the first document. */
+    public void loadScripts() {
+        for (Task task : tasks) {
+            for (Setting<List<Step>> steps :
+                    List.of(SyncSettings.ACTIONS, LandSettings.ACTIONS, Collector.ACTIONS)) {
+                Pipeline.load(task.settings().all(steps), task.settings());
+            }
+        }
+    }
+
+    private static String digestOf(Config config) {
+        return config.sections().stream()
+                .flatMap(section ->
+                        config.values(section).stream().map(value -> section + "]" + value.key() + "=" + value.text()))
+                .collect(Collectors.collectingAndThen(Collectors.joining("\n"), DigestUtils::sha256Hex));
+    }
+
+    public Settings settings() {
+        return Settings.of(config);
+    }
+
+    /** The clock, threads and ids that all of its tasks share. */
+    public Environment environment() {
+        return tasks.get(0).environment();
+    }
+
+    public static boolean sends(Task task) {
+        return task.settings().get(SyncSettings.ENABLED);
+    }
+
+    public Task task(String name) {
+        return new Tasks(tasks).named(name);
+    }
+
+    /** The named task or, with no name, the one whose root holds the reference most closely. */
+    public Task taskFor(String name, String reference, boolean toWrite) {
+        return new Tasks(tasks).find(name, reference, toWrite);
+    }
+
+    @Override
+    public void close() {
+        tasks.forEach(task -> task.store().close());
+    }
+}

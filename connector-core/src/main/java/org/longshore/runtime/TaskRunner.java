@@ -1,0 +1,127 @@
+package org.longshore.runtime;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.longshore.runtime.job.Job;
+import org.longshore.runtime.job.Jobs;
+import org.longshore.send.SyncOptions;
+import org.longshore.send.Synchronizer;
+import org.longshore.send.Verifier;
+import org.longshore.spi.Location;
+import org.longshore.state.Ledger;
+import org.longshore.state.Outstanding;
+import org.longshore.state.Row;
+import org.longshore.state.State;
+import org.longshore.task.Task;
+import org.longshore.wire.Count;
+import org.longshore.wire.Finding;
+import org.longshore.wire.Report;
+import org.longshore.wire.Transport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The work on a sending task's whole ledger. Each method first waits for the task's turn, so no two overlap. */
+public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory transports) {
+    private static final Logger LOG = LoggerFactory.getLogger("log.synchronize");
+    private static final int PAGE = 10_000;
+
+    Synchronizer synchronizer() {
+        return new Synchronizer(state, setup.tasks(), transports);
+    }
+
+    public void synchronize(Task task, SyncOptions options, Job job) {
+        jobs.inTurn(task, job, () -> {
+            run(task, options, job.report(), job);
+            if (!options.dryRun()) {
+                LOG.info("{}: finished: {}", task.key(), job.report().describe(task.key()));
+                Housekeeping.expireHistory(setup, state);
+            }
+        });
+    }
+
+    /** Sends these files even if they are unchanged, and counts them in a report apart from the job's. */
+    public void send(Task task, List<Location> files, Report report, Job job) {
+        jobs.inTurn(task, job, () -> run(task, SyncOptions.only(files), report, job));
+    }
+
+    public void verify(Task task, Verifier.Options options, Job job) {
+        jobs.inTurn(task, job, () -> {
+            Verifier.verify(task, state.database(), transports, options, job.report(), job.control());
+            if (options.repair() && differing(task, job.report()) > 0) {
+                repair(task, job);
+            }
+        });
+    }
+
+    /** Counts as repaired only what a second look finds in order. */
+    private void repair(Task task, Job job) {
+        Report report = job.report();
+        report.activity("Repairing");
+        Report sent = new Report(Set.of());
+        run(task, SyncOptions.WITHOUT_DELETES, sent, job);
+        Report after = new Report(Set.of());
+        Verifier.verify(task, state.database(), transports, new Verifier.Options(false, false, false), after, job.control());
+        for (Report step : List.of(sent, after)) {
+            step.result().findings(Finding.Failed.class).forEach(report::add);
+            report.add(task.key(), Count.ERRORS, step.total(Count.ERRORS));
+            report.add(task.key(), Count.UNAVAILABLE, step.total(Count.UNAVAILABLE));
+        }
+        if (after.total(Count.UNAVAILABLE) == 0) {
+            report.add(task.key(), Count.REPAIRED, Math.max(0, differing(task, report) - differing(task, after)));
+        }
+        report.activity("");
+    }
+
+    private static long differing(Task task, Report report) {
+        return report.of(task.key(), Count.MISSING) + report.of(task.key(), Count.ALTERED);
+    }
+
+    /** Gives failed and parked files a fresh set of attempts, and makes the first: all of them, or those at a path. */
+    public void retry(Task task, Optional<String> path, Job job) {
+        jobs.inTurn(task, job, () -> {
+            Optional<Location> only = path.map(task::confine);
+            job.report().add(task.key(), Count.SEEN, 0);
+            boolean noRows = new Ledger(state.database()).retry(task.key(), only.orElse(Location.TOP)) == 0;
+            if (noRows && (only.isPresent() || outstanding(task).summary(Outstanding.Kind.FAILED).isEmpty())) {
+                job.report().note(task.key(), "nothing there has failed");
+            } else if (only.isPresent()) {
+                retryAt(only.get(), task, job);
+            } else {
+                run(task, SyncOptions.WITHOUT_DELETES, job.report(), job);
+            }
+        });
+    }
+
+    /** A run sends what it is given even if that is unchanged, so it gets the failed files and not their folder. */
+    private void retryAt(Location location, Task task, Job job) {
+        Ledger ledger = new Ledger(state.database());
+        List<Row> page = ledger.failed(task.key(), "", PAGE);
+        while (!page.isEmpty()) {
+            List<Location> files = page.stream().map(Row::source).filter(location::holds).toList();
+            if (!files.isEmpty()) {
+                run(task, SyncOptions.only(files), job.report(), job);
+            }
+            page = ledger.failed(task.key(), page.get(page.size() - 1).source().path(), PAGE);
+        }
+    }
+
+    /** Forgets what the task has landed, and returns how many files that was. */
+    public long purge(Task task, Job job) {
+        AtomicLong purged = new AtomicLong();
+        jobs.inTurn(task, job, () -> {
+            outstanding(task).clear();
+            purged.set(new Ledger(state.database()).forgetAll(task.key()));
+        });
+        return purged.get();
+    }
+
+    private Outstanding outstanding(Task task) {
+        return new Outstanding(state.database(), task.key());
+    }
+
+    private void run(Task task, SyncOptions options, Report report, Job job) {
+        synchronizer().run(task, options, report, job.control());
+    }
+}

@@ -1,0 +1,57 @@
+package org.longshore.runtime;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.longshore.spi.Environment;
+import org.longshore.task.Task;
+
+/** The rates of the last ten minutes, over all tasks. */
+public final class Throughput {
+    static final Duration PACE = Duration.ofSeconds(2);
+    private static final int MOST = 300;
+
+    /** The rates between this time and the sample before. */
+    public record Sample(Instant time, double filesPerSecond, long bytesPerSecond) {}
+
+    private record Totals(Instant time, long files, long bytes) {}
+
+    private final List<Task> tasks;
+    private final Environment environment;
+    private final Deque<Sample> samples = new ArrayDeque<>();
+    private Totals last;
+
+    Throughput(List<Task> tasks, Environment environment) {
+        this.tasks = tasks;
+        this.environment = environment;
+        last = totals();
+    }
+
+    // Bytes count as they pass, so that one large file is a steady line and not a spike at its end.
+    private Totals totals() {
+        return new Totals(
+                environment.now(),
+                tasks.stream().mapToLong(task -> task.tally().landed()).sum(),
+                tasks.stream().mapToLong(task -> task.throttle().passed()).sum());
+    }
+
+    synchronized void sample() {
+        Totals now = totals();
+        double seconds = Math.max(1, Duration.between(last.time(), now.time()).toMillis()) / 1000.0;
+        samples.add(new Sample(
+                now.time(),
+                (double) (now.files() - last.files()) / seconds,
+                Math.round((double) (now.bytes() - last.bytes()) / seconds)));
+        if (samples.size() > MOST) {
+            samples.remove();
+        }
+        last = now;
+    }
+
+    /** Oldest first. */
+    public synchronized List<Sample> samples() {
+        return List.copyOf(samples);
+    }
+}

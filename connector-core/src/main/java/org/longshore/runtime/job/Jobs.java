@@ -1,0 +1,118 @@
+package org.longshore.runtime.job;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.longshore.spi.Control;
+import org.longshore.spi.Environment;
+import org.longshore.task.Task;
+import org.longshore.wire.FetchResult;
+
+/** The fetch actions that are running now, queued or not. */
+public final class Jobs {
+    private static final Duration TURN_POLL = Duration.ofMillis(100);
+    private static final Set<String> WRITING = Set.of("Insert", "Update", "Delete");
+
+    /** Each with the tasks that it may touch. */
+    private final Map<Job, List<Task>> running = new LinkedHashMap<>();
+
+    private final Map<String, Job> turns = new ConcurrentHashMap<>();
+    private final Environment environment;
+    private volatile boolean draining;
+
+    public Jobs(Environment environment) {
+        this.environment = environment;
+    }
+
+    /** A job for a queued request. The keeper stores its result, if it commits one before its end. */
+    public Job queued(String token, String action, Consumer<FetchResult> keeper) {
+        return new Job(token, token, action, environment.now(), keeper);
+    }
+
+    /** A job that ends with this process. It can be found by its label while it runs. */
+    public Job direct(String label, String action) {
+        return new Job(label, environment.newId().toString(), action, environment.now(), result -> {});
+    }
+
+    public void run(Job job, List<Task> tasks, Runnable work) {
+        enter(job, tasks);
+        try {
+            work.run();
+        } finally {
+            leave(job);
+        }
+    }
+
+    /** Runs work that reads or changes a task's whole ledger. Such runs of one task never overlap. */
+    public void inTurn(Task task, Job job, Runnable work) {
+        while (turns.putIfAbsent(task.key(), job) != null) {
+            job.report().activity("Waiting: a run of " + task.name() + " is under way");
+            environment.sleep(TURN_POLL, job.control());
+        }
+        try {
+            job.report().activity("");
+            if (draining) {
+                job.control().stop();
+            }
+            job.control().checkpoint();
+            work.run();
+        } finally {
+            turns.remove(task.key());
+        }
+    }
+
+    public synchronized Optional<Job> find(String token) {
+        return running.keySet().stream()
+                .filter(job -> job.token().equals(token))
+                .findFirst();
+    }
+
+    public Optional<Job> turnOf(String task) {
+        return Optional.ofNullable(turns.get(task));
+    }
+
+    /** The job that has the task's turn or, failing that, the oldest one that writes to it. */
+    public synchronized Optional<Job> workingOn(Task task) {
+        return turnOf(task.key())
+                .or(() -> running.entrySet().stream()
+                        .filter(job -> WRITING.contains(job.getKey().action())
+                                && job.getValue().contains(task))
+                        .map(Map.Entry::getKey)
+                        .findFirst());
+    }
+
+    private synchronized void enter(Job job, List<Task> tasks) {
+        if (draining) {
+            throw new Control.Stopped();
+        }
+        running.put(job, tasks);
+    }
+
+    private synchronized void leave(Job job) {
+        running.remove(job);
+        notifyAll();
+    }
+
+    /** Stops whole-ledger runs after their batches in flight, and waits for those and all other jobs. */
+    public synchronized void drain(Duration longest) {
+        if (draining) {
+            return;
+        }
+        draining = true;
+        turns.values().forEach(job -> job.control().stop());
+        long end = System.nanoTime() + longest.toNanos();
+        try {
+            while (!running.isEmpty() && end - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,12 @@
+package org.longshore.runtime.status;
+
+import java.util.Optional;
+import org.longshore.wire.KeptSizes;
+
+/**
+ * The size of a task's earlier versions and trash.
+ *
+ * @param sizes empty if the task keeps none, or if they could not be found out
+ * @param unknown why they could not be found out
+ */
+public record KeptStatus(String task, Optional<KeptSizes> sizes, Optional<String> unknown) {}
