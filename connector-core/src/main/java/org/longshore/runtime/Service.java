@@ -9,6 +9,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import org.longshore.job.JobOffload;
 import org.longshore.receive.Receiver;
 import org.longshore.runtime.job.Jobs;
 import org.longshore.runtime.queue.ActionQueue;

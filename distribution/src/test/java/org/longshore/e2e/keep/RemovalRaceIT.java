@@ -19,15 +19,16 @@ import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IORunnable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.longshore.aci.Actions;
 import org.longshore.aci.call.Call;
-import org.longshore.runtime.Service;
-import org.longshore.runtime.Setup;
 import org.longshore.config.Config;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
 import org.longshore.filesystem.FileSystemConnector;
 import org.longshore.hadoop.HadoopConnector;
+import org.longshore.runtime.Service;
+import org.longshore.runtime.Setup;
 import org.longshore.spi.Store;
 import org.longshore.state.State;
 
@@ -96,7 +97,7 @@ class RemovalRaceIT {
                 Service service =
                         new Service(setup, State.tryOpen(site.path("state")).orElseThrow())) {
             for (int run = 0; run < 2; run++) {
-                service.dispatcher()
+                new Actions(service).actionPort()
                         .dispatch(Call.of(Map.of("action", "Fetch", "FetchAction", "Synchronize", "Sync", "true")));
             }
         }
