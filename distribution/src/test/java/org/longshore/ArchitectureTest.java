@@ -31,8 +31,10 @@ class ArchitectureTest {
             List.of("runtime"),
             List.of("audit"),
             List.of("job"),
+            List.of("feature"),
             List.of("send", "receive"),
-            List.of("keep"),
+            List.of("plan", "scan"),
+            List.of("ledger", "keep"),
             List.of("lua", "state", "wire"),
             List.of("task"),
             List.of("spi"),
@@ -114,7 +116,7 @@ class ArchitectureTest {
         "org.apache.hadoop.yarn.., hadoop.mapreduce",
         "org.eclipse.jetty.server.., server",
         "org.luaj.., lua",
-        "java.sql.., state",
+        "org.sqlite.., state",
         "picocli.., cli"
     })
     void aLibraryStaysInItsPackage(String library, String home) {

@@ -9,6 +9,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import org.longshore.feature.Features;
 import org.longshore.job.JobOffload;
 import org.longshore.receive.Receiver;
 import org.longshore.runtime.job.Jobs;
@@ -51,6 +52,7 @@ public final class Service implements AutoCloseable {
     public Service(Setup setup, State state, Transport.Factory transports) {
         this.setup = setup;
         this.state = state;
+        Features.ALL.createTables(state.database());
         this.transports = transports;
         Environment environment = setup.environment();
         spool = new Spool(state, setup.settings().get(QueueSettings.SPOOL_SIZE));

@@ -11,23 +11,23 @@ import org.longshore.config.ConfigException;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Validation;
+import org.longshore.feature.Features;
 import org.longshore.keep.KeepSettings;
 import org.longshore.lua.LuaSettings;
 import org.longshore.lua.Pipeline;
 import org.longshore.lua.Step;
+import org.longshore.plan.SyncSettings;
 import org.longshore.receive.LandSettings;
 import org.longshore.runtime.collect.Collector;
 import org.longshore.runtime.queue.QueueSettings;
 import org.longshore.runtime.schedule.Schedule;
-import org.longshore.send.Aftercare;
-import org.longshore.send.CommandSource;
-import org.longshore.send.Filter;
-import org.longshore.send.FlowSettings;
-import org.longshore.send.SyncSettings;
+import org.longshore.scan.Filter;
+import org.longshore.scan.Mapping;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Environment;
 import org.longshore.spi.Location;
 import org.longshore.spi.Source;
+import org.longshore.spi.Trait;
 import org.longshore.task.Task;
 import org.longshore.task.Tasks;
 import org.longshore.task.Throttle;
@@ -58,7 +58,7 @@ public record Setup(
                 Schedule.class,
                 SyncSettings.class,
                 TransportSettings.class,
-                FlowSettings.class,
+                Mapping.class,
                 Tls.class,
                 Filter.class,
                 Throttle.class,
@@ -67,6 +67,7 @@ public record Setup(
                 LuaSettings.class,
                 
                 Collector.class));
+        declared.addAll(Features.ALL.settings());
         declared.addAll(ofOuterLayers);
         return declared;
     }
@@ -74,7 +75,7 @@ public record Setup(
     /** Validates the config. */
     public static Setup of(Connector connector, Config written, List<Setting<?>> declared, List<Path> logs) {
         List<String> warnings = Validation.check(written, declared);
-        Config config = CommandSource.complete(written, connector, ServiceSettings.stateFolder(written));
+        Config config = Features.ALL.complete(written, connector, ServiceSettings.stateFolder(written));
         if (config.tasks().isEmpty()) {
             throw new ConfigException(
                     config.file() + ": there is no task; add [FetchTasks] with 0=MyTask, and a section [MyTask]");
@@ -91,17 +92,21 @@ public record Setup(
     /** A task's archive is out of its reach too. A Command's output lies in the state folder, so that alone is within it. */
     private static Task open(Connector connector, Settings settings, List<String> ownFiles) {
         Source store = connector.open(settings);
-        Stream<String> archive = Aftercare.archive(settings, store.namespace()).map(store::identity).stream();
+        Stream<String> archive = Features.ALL.privateFolders(settings, store.namespace()).stream().map(store::identity);
         return new Task(
                 settings,
                 store,
-                CommandSource.isUsedBy(settings)
+                Features.ALL.makesSources(settings)
                         ? List.of()
                         : Stream.concat(ownFiles.stream(), archive).toList());
     }
 
     private static void validate(Task task) {
-        FlowSettings.validate(task);
+        Features.ALL.validate(task);
+        Settings settings = task.settings();
+        if (settings.get(SyncSettings.WATCH) && !task.has(Trait.LOCAL)) {
+            throw settings.problem(SyncSettings.WATCH, "only folders on a disk can be watched; use ScheduleRepeatSecs");
+        }
         for (Location root : task.namespace().roots()) {
             if (task.isOwn(task.store().identity(root))) {
                 throw new ConfigException(
@@ -118,7 +123,7 @@ public record Setup(
     public void loadScripts() {
         for (Task task : tasks) {
             for (Setting<List<Step>> steps :
-                    List.of(SyncSettings.ACTIONS, LandSettings.ACTIONS, Collector.ACTIONS)) {
+                    List.of(Mapping.ACTIONS, LandSettings.ACTIONS, Collector.ACTIONS)) {
                 Pipeline.load(task.settings().all(steps), task.settings());
             }
         }

@@ -4,15 +4,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import org.longshore.audit.Verifier;
+import org.longshore.feature.Features;
+import org.longshore.ledger.Outstanding;
+import org.longshore.ledger.Row;
+import org.longshore.ledger.Rows;
+import org.longshore.plan.SyncOptions;
 import org.longshore.runtime.job.Job;
 import org.longshore.runtime.job.Jobs;
-import org.longshore.send.SyncOptions;
 import org.longshore.send.Synchronizer;
-import org.longshore.send.Verifier;
 import org.longshore.spi.Location;
-import org.longshore.state.Ledger;
-import org.longshore.state.Outstanding;
-import org.longshore.state.Row;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
@@ -28,7 +29,7 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
     private static final int PAGE = 10_000;
 
     Synchronizer synchronizer() {
-        return new Synchronizer(state, setup.tasks(), transports);
+        return new Synchronizer(state, setup.tasks(), Features.ALL, transports);
     }
 
     public void synchronize(Task task, SyncOptions options, Job job) {
@@ -48,7 +49,7 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
 
     public void verify(Task task, Verifier.Options options, Job job) {
         jobs.inTurn(task, job, () -> {
-            Verifier.verify(task, state.database(), transports, options, job.report(), job.control());
+            Verifier.verify(task, state.database(), Features.ALL, transports, options, job.report(), job.control());
             if (options.repair() && differing(task, job.report()) > 0) {
                 repair(task, job);
             }
@@ -62,7 +63,7 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
         Report sent = new Report(Set.of());
         run(task, SyncOptions.WITHOUT_DELETES, sent, job);
         Report after = new Report(Set.of());
-        Verifier.verify(task, state.database(), transports, new Verifier.Options(false, false, false), after, job.control());
+        Verifier.verify(task, state.database(), Features.ALL, transports, new Verifier.Options(false, false, false), after, job.control());
         for (Report step : List.of(sent, after)) {
             step.result().findings(Finding.Failed.class).forEach(report::add);
             report.add(task.key(), Count.ERRORS, step.total(Count.ERRORS));
@@ -83,7 +84,7 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
         jobs.inTurn(task, job, () -> {
             Optional<Location> only = path.map(task::confine);
             job.report().add(task.key(), Count.SEEN, 0);
-            boolean noRows = new Ledger(state.database()).retry(task.key(), only.orElse(Location.TOP)) == 0;
+            boolean noRows = Features.ALL.ledger(state.database(), task, 0).retry(only.orElse(Location.TOP)) == 0;
             if (noRows && (only.isPresent() || outstanding(task).summary(Outstanding.Kind.FAILED).isEmpty())) {
                 job.report().note(task.key(), "nothing there has failed");
             } else if (only.isPresent()) {
@@ -96,7 +97,7 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
 
     /** A run sends what it is given even if that is unchanged, so it gets the failed files and not their folder. */
     private void retryAt(Location location, Task task, Job job) {
-        Ledger ledger = new Ledger(state.database());
+        Rows ledger = new Rows(state.database());
         List<Row> page = ledger.failed(task.key(), "", PAGE);
         while (!page.isEmpty()) {
             List<Location> files = page.stream().map(Row::source).filter(location::holds).toList();
@@ -112,7 +113,7 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
         AtomicLong purged = new AtomicLong();
         jobs.inTurn(task, job, () -> {
             outstanding(task).clear();
-            purged.set(new Ledger(state.database()).forgetAll(task.key()));
+            purged.set(Features.ALL.ledger(state.database(), task, 0).purge());
         });
         return purged.get();
     }

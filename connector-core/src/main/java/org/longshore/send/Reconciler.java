@@ -3,112 +3,185 @@ package org.longshore.send;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.longshore.ledger.Landings;
+import org.longshore.ledger.Ledger;
+import org.longshore.ledger.Row;
+import org.longshore.plan.Drift;
+import org.longshore.send.report.Effects;
+import org.longshore.send.report.RunReporter;
+import org.longshore.send.transfer.LiveTarget;
+import org.longshore.send.transfer.TargetStamp;
 import org.longshore.spi.Checksum;
+import org.longshore.spi.Control;
+import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
-import org.longshore.state.Detached;
-import org.longshore.state.Landings;
-import org.longshore.state.Ledger;
-import org.longshore.state.Row;
+import org.longshore.state.Facts;
+import org.longshore.wire.Handshake;
 import org.longshore.wire.Outcome;
 import org.longshore.wire.PastReceipt;
 
-/** Compares every claim of a ledger with the target, when the two may have drifted apart. What differs is offered again. */
+/**
+ * Before a run lands anything, finds out whether the ledger is still of this target and these scripts. If it has {@link
+ * Drift drifted} from the target, every claim is compared with that, and what differs is offered again.
+ */
 final class Reconciler {
     private static final int BATCH = 200;
 
-    private final Run run;
+    private final LiveTarget target;
     private final Ledger ledger;
-    private final boolean ledgerIsOlder;
+    private final RunReporter reporter;
+    private final Effects effects;
+    private final String task;
+    private final TargetStamp stamp;
+    private final Handshake handshake;
     private final List<Row> batch = new ArrayList<>();
 
-    /** With an older ledger, other content at a claimed reference is taken for what our own later runs have landed. */
-    Reconciler(Run run, boolean ledgerIsOlder) {
-        this.run = run;
-        this.ledgerIsOlder = ledgerIsOlder;
-        ledger = run.ledger();
+    Reconciler(LiveTarget target, Ledger ledger, RunReporter reporter, Effects effects) {
+        this.target = target;
+        this.ledger = ledger;
+        this.reporter = reporter;
+        this.effects = effects;
+        task = target.task().key();
+        stamp = target.stamp();
+        handshake = target.handshake();
     }
 
-    /** Enters a landing that the ledger may have lost. */
-    void recover(PastReceipt past, String mapping) {
-        run.books().eventually(() -> {
-            Landings landings = new Landings(run.database(), run.key());
-            if (landings.last(past.source(), null)
-                    .filter(last -> last.checksum().equals(past.checksum())
-                            && last.reference().equals(past.reference()))
-                    .isEmpty()) {
-                landings.landed(
-                        past.source(), past.time(), past.reference(), past.checksum(), past.mode(), past.modified());
+    /** {@code mapping} is the digest of the task's scripts. */
+    void reconcile(String mapping) {
+        Landings landings = new Landings(ledger.database(), task);
+        Optional<String> cause = causeOfDrift();
+        if (cause.isPresent()) {
+            if (stamp.drift() == Drift.OLDER_LEDGER) {
+                // The target's memory of those runs may not reach back far enough.
+                landings.markIncomplete();
+                target.transport()
+                        .receipts(
+                                target.origin().sender(),
+                                stamp.lastRun(),
+                                past -> ledger.later(() -> recover(past, mapping)));
+            } else {
+                ledger.targetReplaced();
             }
-            if (past.consumed()) {
-                new Detached(run.database(), run.key())
-                        .add(new Detached.Copy(past.reference(), past.source(), past.checksum()));
-            } else if (ledger.owner(past.reference()).isEmpty()) {
-                Row.Claim claim =
-                        new Row.Claim(past.reference(), mapping, null, Set.of(past.checksum()), Row.Claim.ANY_MODE);
-                Row.Seen seen = new Row.Seen("", past.checksum().length(), past.modified(), 0, null);
-                ledger.save(new Row(run.key(), past.source(), Row.Status.PENDING, seen, claim, Row.Trouble.NONE));
+            compareAll();
+            reporter.note(cause.get() + ", so the ledger was compared with it, and what differs is offered again");
+        }
+        if (stamp.isMissing() && !landings.knows(Location.TOP) && holdsFilesAlready()) {
+            landings.markIncomplete();
+        }
+        // The stamp is raised only now, so that the next run finds the same drift if this one is cut off.
+        if (cause.isPresent() || stamp.isMissing()) {
+            ledger.rows()
+                    .anyReference(task)
+                    .filter(handshake::holds)
+                    .or(() -> cause.map(any -> handshake.rootReferences().get(0)))
+                    .ifPresent(reference -> effects.perform(() -> stamp.advance(reference)));
+        }
+        ledger.transaction(() -> {
+            stamp.saveHandshake();
+            // An edited script may be what mends a parked file.
+            if (new Facts(ledger.database()).change("mapping " + task, mapping)) {
+                ledger.retry(Location.TOP);
             }
         });
     }
 
-    void compareAll() {
-        run.books().flush();
-        run.report().activity("Comparing the ledger with the target");
+    private Optional<String> causeOfDrift() {
+        if (stamp.drift() == Drift.OLDER_LEDGER) {
+            return Optional.of(
+                    "the target has had later runs than this ledger knows of, as when the state folder is put back from a backup");
+        }
+        // Roots that this task has sent nothing to may come and go.
+        if (stamp.lostRoots().stream().anyMatch(root -> ledger.rows().hasClaimsBelow(task, root))) {
+            return Optional.of("the target's roots have changed to " + handshake.roots());
+        }
+        return stamp.drift() == Drift.OTHER_TARGET
+                ? Optional.of("this is a new target, or one that has been emptied or put back from a backup")
+                : Optional.empty();
+    }
 
-        ledger.forEach(run.key(), row -> {
+    /** Records a landing that the ledger may have lost. */
+    private void recover(PastReceipt past, String mapping) {
+        ledger.recover(past.source(), past.time(), past.reference(), past.checksum(), past.mode(), past.modified());
+        if (past.consumed()) {
+            ledger.detach(past.source(), past.reference(), past.checksum());
+        } else {
+            ledger.reclaim(
+                    past.source(),
+                    new Row.Seen("", past.checksum().length(), past.modified(), 0, null),
+                    new Row.Claim(past.reference(), mapping, null, Set.of(past.checksum()), Row.Claim.ANY_MODE));
+        }
+    }
+
+    private void compareAll() {
+        ledger.flush();
+        reporter.activity("Comparing the ledger with the target");
+        ledger.rows().forEach(task, row -> {
             Row.Claim claim = row.claim();
-            if (claim != null && run.handshake().holds(claim.reference())) {
-
+            if (claim != null && handshake.holds(claim.reference())) {
                 batch.add(row);
             } else if (claim != null) {
-                run.books().eventually(() -> correct(row, null));
+                correct(row, null);
             }
             if (batch.size() == BATCH) {
-                compare();
+                compareBatch();
             }
         });
-        compare();
-        run.books().flush();
-        ledger.retry(run.key(), Location.TOP);
-        run.report().activity("");
+        compareBatch();
+        ledger.flush();
+        ledger.retry(Location.TOP);
+        reporter.activity("");
     }
 
-    private void compare() {
+    private void compareBatch() {
         if (batch.isEmpty()) {
             return;
         }
-        run.control().checkpoint();
-        Iterator<Outcome> present = run.target()
-                .stat(
+        target.control().checkpoint();
+        Iterator<Optional<Outcome.Landed>> copies = target.copiesAt(
                         batch.stream()
-                                .map(row -> CopyRemoval.claimOf(row).reference())
+                                .map(row -> row.requireClaim().reference())
                                 .toList(),
-                        batch.stream().mapToLong(row -> row.seen().size()).sum(),
-                        false)
+                        batch.stream().mapToLong(row -> row.seen().size()).sum())
                 .iterator();
-        for (Row row : batch) {
-            Outcome outcome = present.next();
-            if (outcome instanceof Outcome.Failed failed && failed.fault() == Fault.UNAVAILABLE) {
-                throw failed.failure();
-            }
-            run.books().eventually(() -> correct(row, outcome instanceof Outcome.Landed copy ? copy.checksum() : null));
-        }
+        batch.forEach(row -> correct(row, copies.next().map(Outcome.Landed::checksum).orElse(null)));
         batch.clear();
     }
 
-    private void correct(Row row, @Nullable Checksum there) {
-        Row.Claim claim = CopyRemoval.claimOf(row);
-        boolean isOurs = there != null && (ledgerIsOlder || claim.sent().contains(there));
-        // The copy of a file that has left the source cannot be sent again, so verify must go on missing it.
-        if ((there != null && there.equals(claim.landed())) || (row.status() == Row.Status.GONE && !isOurs)) {
-            return;
+    private void correct(Row row, @Nullable Checksum atTarget) {
+        stamp.drift()
+                .correct(row, atTarget)
+                .ifPresent(claim -> ledger.later(() -> {
+                    if (row.status() == Row.Status.LANDED) {
+                        ledger.reopen(row, row.seen().outdated(), claim);
+                    } else {
+                        ledger.amend(row, row.seen().outdated(), claim);
+                    }
+                }));
+    }
+
+    /** That is so after the state folder was lost, and restore must then look beyond the ledger. */
+    private boolean holdsFilesAlready() {
+        Consumer<String> stopAtTheFirst = file -> {
+            throw new Control.Stopped();
+        };
+        try {
+            for (String folder : stamp.targetUri().map(List::of).orElseGet(handshake::rootReferences)) {
+                target.transport().list(folder, stopAtTheFirst, problem -> {});
+            }
+            return false;
+        } catch (Control.Stopped foundOne) {
+            return true;
+        } catch (Failure failure) {
+            if (failure.fault() == Fault.UNAVAILABLE) {
+                throw failure;
+            }
+            // A sender need not have been granted List, and then it may hold some.
+            return true;
         }
-        Row.Claim corrected =
-                there != null && isOurs ? claim.confirmed(there).withMode(Row.Claim.ANY_MODE) : claim.doubted();
-        ledger.save(row.with(row.status() == Row.Status.LANDED ? Row.Status.PENDING : row.status(), corrected)
-                .with(row.seen().outdated()));
     }
 }

@@ -1,108 +1,100 @@
 package org.longshore.send;
 
 import java.util.List;
-import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.longshore.config.ConfigException;
 import org.longshore.keep.KeepSettings;
+import org.longshore.ledger.Ledger;
+import org.longshore.ledger.Runs;
+import org.longshore.plan.Policy;
+import org.longshore.plan.SyncOptions;
+import org.longshore.scan.Mapping;
+import org.longshore.scan.Overlap;
+import org.longshore.send.hook.FeatureSet;
+import org.longshore.send.hook.RunServices;
+import org.longshore.send.report.Effects;
+import org.longshore.send.report.RunReporter;
+import org.longshore.send.transfer.DryRunTarget;
+import org.longshore.send.transfer.LiveTarget;
+import org.longshore.send.transfer.QueuedBatches;
+import org.longshore.send.transfer.RetryLoop;
+import org.longshore.send.transfer.Target;
+import org.longshore.send.transfer.TargetStamp;
 import org.longshore.spi.Control;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
-import org.longshore.spi.Location;
-import org.longshore.state.Backlog;
 import org.longshore.state.Database;
-import org.longshore.state.Facts;
-import org.longshore.state.Ledger;
-import org.longshore.state.Runs;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
-import org.longshore.wire.Handshake;
+import org.longshore.wire.Origin;
 import org.longshore.wire.Report;
 import org.longshore.wire.RunSummary;
 import org.longshore.wire.Transport;
 import org.longshore.wire.xml.StoredXml;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** One run of one task: shake hands, land, wait for files to settle, deal with those that left, then try the conflicts once more. */
+/** Sets up one run of one task, and records how it ended. */
 public final class Synchronizer {
-    private static final Logger LOG = LoggerFactory.getLogger(Synchronizer.class);
-
     private final State state;
     private final List<Task> allTasks;
-
+    private final FeatureSet features;
     private final Transport.Factory transports;
 
-    public Synchronizer(State state, List<Task> allTasks, Transport.Factory transports) {
-        this.transports = transports;
+    public Synchronizer(State state, List<Task> allTasks, FeatureSet features, Transport.Factory transports) {
         this.state = state;
         this.allTasks = allTasks;
+        this.features = features;
+        this.transports = transports;
     }
+
+    /** All that tells a dry run from a real one. The code that decides never knows which it is in. */
+    private record World(Database database, UnaryOperator<Target> target, Effects effects) {}
 
     /** An outage ends the run and is counted in the report. A mistake in the config is thrown. */
     public void run(Task task, SyncOptions options, Report report, Control control) {
-        report.add(task.key(), Count.SEEN, 0);
-        try {
+        report.runUntilOutage(task.key(), () -> {
             if (options.dryRun()) {
-                state.rehearse(copy -> run(task, options, copy, report, control));
+                state.withCopy(copy -> run(
+                        task, options, new World(copy, DryRunTarget::new, Effects.described(task, report)), report, control));
             } else {
-                run(task, options, state.database(), report, control);
+                run(task, options, new World(state.database(), live -> live, Effects.real(task)), report, control);
             }
-        } catch (Failure failure) {
-            giveUp(task, failure, report);
-        }
+        });
     }
 
-    static void giveUp(Task task, Failure failure, Report report) {
-        if (failure.fault() == Fault.INVALID) {
-            throw failure;
-        }
-        report.count(task.key(), Count.UNAVAILABLE);
-        report.count(task.key(), Count.ERRORS);
-        report.note(task.key(), failure.getMessage());
-        LOG.warn("{}: {}", task.key(), failure.getMessage());
-    }
-
-    /** The target's roots and naming rules as of the task's last run. */
-    static Optional<Handshake> lastHandshake(Task task, Database database) {
-        return new Facts(database)
-                .get("target " + task.key())
-                .map(StoredXml::readHandshake);
-    }
-
-    private void run(Task task, SyncOptions options, Database database, Report report, Control control) {
-        Runs runs = new Runs(database);
+    private void run(Task task, SyncOptions options, World world, Report report, Control control) {
+        Runs runs = new Runs(world.database());
         long id = runs.start(task.key());
-        Books books = new Books(task, database, report, id, options.dryRun());
+        Ledger ledger = features.ledger(world.database(), task, id);
+        RunReporter reporter = new RunReporter(task, report, world.effects(), world.database(), id);
         RunSummary.Ending ending = RunSummary.Ending.FAILED;
-        try (RemoteTarget remote = new RemoteTarget(transports.open(task))) {
+        try (Transport transport = transports.open(task)) {
+            Policy policy = features.policy(task.settings());
             Mapping mapping = new Mapping(task, options.fields());
-            Target target = options.dryRun() ? new Rehearsal(remote) : remote;
             TargetStamp stamp = new TargetStamp(
-                    task, database, TargetStamp.senderOf(task, state), remote.transport(), lastHandshake(task, database));
-            Handshake handshake = stamp.handshake();
-            Overlap.requireApart(task, handshake);
-            remote.beforeChanging(stamp::advance);
-            carryOut(
-                    new Run(
+                    task, world.database(), TargetStamp.senderOf(task, state), keepOf(task, policy), transport);
+            Overlap.requireApart(task, stamp.handshake());
+            LiveTarget live = new LiveTarget(task, transport, stamp, control);
+            synchronize(
+                    new RunServices(
                             task,
+                            policy,
                             options,
-                            target,
-                            handshake,
-                            stamp.origin(),
-                            books,
-                            new Claims(task, allTasks, books),
-                            new Outage(task, report, control),
-                            report,
+                            features,
+                            mapping,
+                            ledger,
+                            reporter,
+                            world.target().apply(live),
+                            new RetryLoop(task, reporter, control),
+                            world.effects(),
                             control,
                             state.scratchFolder()),
-                    mapping,
-                    remote,
-                    stamp);
-            books.transaction(() -> {
-                books.flush();
-                books.looseEnds().dropTheRest(options);
-                if (options.deletes() && report.of(task.key(), Count.ERRORS) == 0) {
+                    live,
+                    report);
+            ledger.transaction(() -> {
+                ledger.flush();
+                reporter.finish(options);
+                if (options.deletes() && reporter.countOf(Count.ERRORS) == 0) {
                     runs.succeeded(task.key());
                 }
             });
@@ -111,116 +103,46 @@ public final class Synchronizer {
             ending = RunSummary.Ending.STOPPED;
             throw stopped;
         } catch (Failure failure) {
-            books.taskError(failure);
+            reporter.taskFailed(failure);
             if (failure.fault() == Fault.INVALID) {
                 throw failure;
             }
-            report.count(task.key(), Count.UNAVAILABLE);
+            reporter.count(Count.UNAVAILABLE);
         } catch (RuntimeException e) {
-            books.taskError(
+            reporter.taskFailed(
                     Failure.invalid(e instanceof ConfigException ? Failure.reasonOf(e) : "internal error: " + e));
             throw e;
         } finally {
-            books.flush();
+            ledger.flush();
+            reporter.flush();
             runs.finish(id, StoredXml.write(new RunSummary(report.countsOf(task.key()), ending)));
         }
     }
 
-    private static void carryOut(Run run, Mapping mapping, RemoteTarget remote, TargetStamp stamp) {
-        Narrowing narrowing = new Narrowing(run);
-        run.flows().addAll(Flows.of(run, mapping, narrowing));
-        try (QueuedBatches queued = new QueuedBatches(run, remote)) {
-            if (!run.options().dryRun()) {
-                queued.collectLeftOvers();
+    private void synchronize(RunServices run, LiveTarget live, Report report) {
+        try (QueuedBatches queue = new QueuedBatches(run.policy(), live, run.ledger(), run.reporter())) {
+            run.effects().perform(queue::collectLeftOvers);
+            new Reconciler(live, run.ledger(), run.reporter(), run.effects())
+                    .reconcile(run.mapping().digest());
+            try (SyncPass pass = new SyncPass(run, allTasks, queue, report)) {
+                pass.make();
             }
-            new Drift(run, remote, stamp).reconcile(mapping.digest());
-            noticeChanges(run, mapping);
-            landAndDelete(run, mapping, queued, narrowing);
-            if (run.options().deletes() && !run.options().dryRun()) {
-                run.task()
-                        .settings()
-                        .find(KeepSettings.VERSION_RETENTION)
-                        .ifPresent(retention -> remote.transport().expire(run.origin().sender(), retention));
-            }
-        } finally {
-            run.flows().forEach(Flow::close);
         }
-        Task task = run.task();
-        Report report = run.report();
-        long misplaced = report.of(task.key(), Count.MISPLACED);
-        if (misplaced > 0) {
-            report.note(
-                    task.key(),
-                    "the script or TargetUri has changed, and now gives " + misplaced
-                            + " landed file(s) another reference;"
-                            + " they stay where they are. Run sync --remap to land them at their new references");
+        if (run.options().deletes()) {
+            run.task()
+                    .settings()
+                    .find(KeepSettings.VERSION_RETENTION)
+                    .ifPresent(retention -> run.effects()
+                            .perform(() ->
+                                    live.transport().expire(live.origin().sender(), retention)));
         }
     }
 
-    private static void noticeChanges(Run run, Mapping mapping) {
-        Facts facts = new Facts(run.database());
-        String task = run.key();
-        run.books().transaction(() -> {
-            facts.change("target " + task, StoredXml.write(run.handshake()));
-            if (facts.change("mapping " + task, mapping.digest())) {
-                run.ledger().retry(task, Location.TOP);
-            }
-        });
-    }
-
-    private static void landAndDelete(Run run, Mapping mapping, QueuedBatches queued, Narrowing narrowing) {
-        Ledger ledger = run.ledger();
-        run.flows().forEach(Flow::start);
-        boolean isFirst = ledger.anyReference(run.key()).isEmpty();
-        long rows = run.options().only().isEmpty()
-                ? ledger.size(run.key()) - (run.isMirror() ? 0 : ledger.goneCount(run.key()))
-                : 0;
-        long lastId = ledger.lastId();
-        run.report().expect(rows);
-        Filter filter = new Filter(run.task());
-        Scanner scanner = new Scanner(
-                run.task(), filter, run.handshake().visibleHere(run.handshake().ownFiles()));
-        Renames renames = new Renames(run, filter, mapping);
-        if (!isFirst) {
-            renames.begin();
+    /** What the target does with content that this task replaces. */
+    private static Origin.Keep keepOf(Task task, Policy policy) {
+        if (policy.mirror()) {
+            return Origin.Keep.TRASH;
         }
-        try (Backlog conflicts = new Backlog(ledger.database());
-                Mounts mounts = new Mounts(run);
-                Headcount headcount = new Headcount(run, filter);
-                Settling settling = new Settling(run);
-                Shipper shipper =
-                        new Shipper(run, new Delivery(run, null, conflicts), new Delivery(run, queued, conflicts))) {
-            Survey survey = new Survey(run, scanner, mounts);
-            Planner planner = new Planner(run, filter, mapping, settling, shipper, narrowing);
-            if (run.options().only().isEmpty()) {
-                if (rows == 0) {
-                    headcount.start(scanner);
-                }
-                run.task().namespace().roots().forEach(root -> survey.scan(root, planner::consider));
-            } else {
-                Partners.of(run.task(), run.options().only())
-                        .forEach(location -> survey.scanPart(location, filter, planner::consider));
-            }
-            planner.catchUp();
-            shipper.flush();
-            settling.await(entry -> planner.reconsider(entry, false));
-            planner.drain();
-            if (isFirst || run.consumesSources()) {
-                renames.skip();
-            } else if (run.options().deletes() || run.options().isWatched()) {
-                renames.passOn();
-            }
-            if (run.options().deletes()) {
-                Departures departures = new Departures(run, survey, filter, mapping);
-                departures.passOn(planner.seenRows(), rows, lastId, mounts);
-                run.books().flush();
-                departures.makeWayFor(conflicts);
-            }
-            planner.revisit(conflicts);
-            for (Flow flow : run.flows()) {
-                flow.finish(planner);
-                planner.drain();
-            }
-        }
+        return KeepSettings.keepsNoVersions(task.settings()) ? Origin.Keep.NOTHING : Origin.Keep.VERSION;
     }
 }

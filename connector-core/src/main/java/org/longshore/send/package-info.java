@@ -1,4 +1,4 @@
-/** The sending side: scan a task's roots, compare with the ledger, send what changed, and pass on deletes. */
+/** The sending side. {@link org.longshore.send.Synchronizer} sets up a run, and {@link org.longshore.send.SyncPass} has its phases in order. */
 @NullMarked
 package org.longshore.send;
 

@@ -29,7 +29,7 @@ public final class Database implements AutoCloseable {
     private volatile @Nullable Failure damage;
 
     @FunctionalInterface
-    interface RowReader<T> {
+    public interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
@@ -83,6 +83,21 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** Runs statements that create tables unless they are there. A reader leaves that to the process that writes. */
+    public void createTables(List<String> statements) {
+        if (!isReadOnly()) {
+            transaction(() -> statements.forEach(this::update));
+        }
+    }
+
+    private boolean isReadOnly() {
+        try {
+            return connection.isReadOnly();
+        } catch (SQLException e) {
+            throw failure(file, e);
+        }
+    }
+
     /** All or nothing. A transaction within a transaction joins it. */
     public synchronized void transaction(Runnable work) {
         if (inTransaction) {
@@ -106,7 +121,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    synchronized int update(String sql, @Nullable Object... arguments) {
+    public synchronized int update(String sql, @Nullable Object... arguments) {
         try {
             return prepare(sql, arguments).executeUpdate();
         } catch (SQLException e) {
@@ -114,7 +129,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    synchronized <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... arguments) {
+    public synchronized <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... arguments) {
         try (ResultSet rows = prepare(sql, arguments).executeQuery()) {
             List<T> found = new ArrayList<>();
             while (rows.next()) {
@@ -126,12 +141,12 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    <T> Optional<T> first(String sql, RowReader<T> reader, @Nullable Object... arguments) {
+    public <T> Optional<T> first(String sql, RowReader<T> reader, @Nullable Object... arguments) {
         List<T> found = query(sql, reader, arguments);
         return found.isEmpty() ? Optional.empty() : Optional.of(found.get(0));
     }
 
-    long number(String sql, @Nullable Object... arguments) {
+    public long number(String sql, @Nullable Object... arguments) {
         return first(sql, row -> row.getLong(1), arguments).orElse(0L);
     }
 
@@ -152,7 +167,7 @@ public final class Database implements AutoCloseable {
         return statement;
     }
 
-    static @Nullable Instant time(ResultSet row, int column) throws SQLException {
+    public static @Nullable Instant time(ResultSet row, int column) throws SQLException {
         long millis = row.getLong(column);
         return row.wasNull() ? null : Instant.ofEpochMilli(millis);
     }

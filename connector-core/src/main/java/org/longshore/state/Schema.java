@@ -6,7 +6,8 @@ import java.util.stream.Stream;
 import org.longshore.spi.Failure;
 
 /**
- * The formats of the state file. A released format is never edited: add a migration below it.
+ * The formats of the state file. A released format is never edited: add a migration below it. A feature
+ * creates any further tables of its own.
  *
  * <p>Format 1 has no modes. So a copy may have any (511 is octal 777), and what it landed is restored as private (384 is
  * octal 600).
@@ -60,17 +61,9 @@ final class Schema {
               renamed_to TEXT, PRIMARY KEY (task, source, time)) WITHOUT ROWID;
             CREATE TABLE detached (
               reference TEXT PRIMARY KEY, task TEXT NOT NULL, source TEXT NOT NULL, checksum TEXT NOT NULL) WITHOUT ROWID;
-            CREATE TABLE removal (
-              task TEXT NOT NULL, name TEXT NOT NULL, source TEXT NOT NULL, archived TEXT, reference TEXT NOT NULL,
-              mapping TEXT NOT NULL, checksum TEXT NOT NULL, modified INTEGER NOT NULL, inode INTEGER NOT NULL,
-              time INTEGER NOT NULL, PRIMARY KEY (task, name)) WITHOUT ROWID;
-            CREATE UNIQUE INDEX removal_archived ON removal (archived) WHERE archived IS NOT NULL;
             CREATE TABLE folder (
               task TEXT NOT NULL, source TEXT NOT NULL, identity TEXT NOT NULL, mount INTEGER NOT NULL,
               PRIMARY KEY (task, source)) WITHOUT ROWID;
-            CREATE TABLE admission (
-              task TEXT NOT NULL, control TEXT NOT NULL, data TEXT NOT NULL, version TEXT NOT NULL, checksum TEXT NOT NULL,
-              PRIMARY KEY (task, control, data)) WITHOUT ROWID;
             CREATE TABLE receipt (
               id INTEGER PRIMARY KEY, sender TEXT NOT NULL, run INTEGER NOT NULL, time INTEGER NOT NULL, lines TEXT NOT NULL);
             INSERT OR REPLACE INTO landing

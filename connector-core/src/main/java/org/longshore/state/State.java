@@ -197,7 +197,7 @@ public final class State implements AutoCloseable {
     }
 
     /** Runs work on a copy of the database, which is then thrown away. */
-    public void rehearse(Consumer<Database> work) {
+    public void withCopy(Consumer<Database> work) {
         Path copy = scratchFolder().resolve(environment.newId() + ".db");
         try {
             database.update("VACUUM INTO ?", copy.toString());

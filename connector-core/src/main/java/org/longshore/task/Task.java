@@ -1,6 +1,11 @@
 package org.longshore.task;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -11,6 +16,7 @@ import java.util.Set;
 import org.longshore.config.Config;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
+import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Environment;
 import org.longshore.spi.Failure;
@@ -144,6 +150,15 @@ public record Task(
             throw Failure.invalid(reference(location) + " is not a regular file");
         }
         return entry;
+    }
+
+    /** Feeds a source file to the digest, and returns its checksum. */
+    public Checksum digest(Entry file, MessageDigest digest) {
+        try (InputStream content = new DigestInputStream(source().open(file.location(), 0), digest)) {
+            return Checksum.copy(content, OutputStream.nullOutputStream(), file.size());
+        } catch (IOException e) {
+            throw Failure.of("read " + reference(file.location()), e);
+        }
     }
 
     /** Those of the identities that lie in a root, as locations. */

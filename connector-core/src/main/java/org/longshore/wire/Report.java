@@ -10,6 +10,9 @@ import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
+import org.slf4j.LoggerFactory;
 
 /** The result of a fetch action as it grows. Many threads may add to it and read it. */
 public final class Report {
@@ -26,6 +29,7 @@ public final class Report {
     private final Set<Count> alwaysShown;
     private volatile String activity = "";
     private final LongAdder sent = new LongAdder();
+    private Runnable onProgress = () -> {};
     private boolean ingesting;
     private long expected;
     private long expectedBytes;
@@ -81,6 +85,22 @@ public final class Report {
         notes.add(new FetchResult.Note(task, text));
     }
 
+    /** Runs a task's work. An outage that ends it is counted and noted, and a mistake in the config is thrown. */
+    public void runUntilOutage(String task, Runnable work) {
+        add(task, Count.SEEN, 0);
+        try {
+            work.run();
+        } catch (Failure failure) {
+            if (failure.fault() == Fault.INVALID) {
+                throw failure;
+            }
+            count(task, Count.UNAVAILABLE);
+            count(task, Count.ERRORS);
+            note(task, failure.getMessage());
+            LoggerFactory.getLogger("log.synchronize").warn("{}: {}", task, failure.getMessage());
+        }
+    }
+
     /** Notes the id of a job that an engine runs for the action. */
     public synchronized void job(String id) {
         jobs.add(id);
@@ -117,7 +137,14 @@ public final class Report {
         sent.add(bytes);
     }
 
+    /** The action runs once, when someone first asks for the progress. It is for an estimate that takes work. */
+    public synchronized void whenProgressIsAsked(Runnable action) {
+        onProgress = action;
+    }
+
     public synchronized Progress progress() {
+        onProgress.run();
+        onProgress = () -> {};
         long done = Stream.of(
                                 Count.ADDED,
                                 Count.UPDATED,

@@ -8,22 +8,24 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.longshore.feature.Features;
 import org.longshore.lua.LuaSettings;
-import org.longshore.send.Filter;
-import org.longshore.send.FlowSettings;
-import org.longshore.send.SyncSettings;
-import org.longshore.wire.http.Tls;
+import org.longshore.plan.SyncSettings;
+import org.longshore.scan.Filter;
+import org.longshore.scan.Mapping;
 import org.longshore.wire.TransportSettings;
+import org.longshore.wire.http.Tls;
 
 /** Habits from other file formats get the result that was meant, or an error that names the cause. */
 class AsPeopleWriteTest {
     private static final List<Setting<?>> DECLARED =
-            Setting.declaredIn(SyncSettings.class, TransportSettings.class, FlowSettings.class, Filter.class, LuaSettings.class, Tls.class);
+            Stream.concat(Setting.declaredIn(SyncSettings.class, Mapping.class, TransportSettings.class, Filter.class, LuaSettings.class, Tls.class).stream(), Features.ALL.settings().stream()).toList();
 
     @TempDir
     private Path folder;

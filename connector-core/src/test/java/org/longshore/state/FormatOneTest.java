@@ -1,4 +1,11 @@
 package org.longshore.state;
+import org.longshore.feature.duplicates.Digests;
+import org.longshore.ledger.Runs;
+import org.longshore.ledger.Outstanding;
+import org.longshore.ledger.Landings;
+import org.longshore.ledger.History;
+import org.longshore.ledger.Row;
+import org.longshore.ledger.Rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -47,7 +54,7 @@ class FormatOneTest {
     @Test
     void theLedgerHasARowOfEachStatus() {
         List<Row> rows = new ArrayList<>();
-        new Ledger(state.database()).forEach("DOCS", rows::add);
+        new Rows(state.database()).forEach("DOCS", rows::add);
 
         assertThat(rows)
                 .containsExactly(
@@ -134,8 +141,8 @@ class FormatOneTest {
     @Test
     void aMarkerAndACommandAreStillOwed() {
         List<String> owed = new ArrayList<>();
-        new Debts(state.database(), "DOCS", "marker").forEach(owed::add);
-        new Debts(state.database(), "DOCS", "manifest").forEach(owed::add);
+        new Outbox(state.database(), "DOCS", "marker").forEach(owed::add);
+        new Outbox(state.database(), "DOCS", "manifest").forEach(owed::add);
 
         assertThat(owed).hasSize(2).startsWith("hdfs://namenode:8020/landing/_SUCCESS");
         assertThat(owed.get(1)).contains("\"source\":\"/srv/docs/landed\"");

@@ -1,4 +1,11 @@
 package org.longshore.state;
+import org.longshore.feature.removal.Removals;
+import org.longshore.feature.control.Admissions;
+import org.longshore.send.departure.KnownFolders;
+import org.longshore.ledger.Detached;
+import org.longshore.ledger.Landings;
+import org.longshore.ledger.Row;
+import org.longshore.ledger.Rows;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -37,7 +44,7 @@ class FormatTwoTest {
 
     @Test
     void aFileThatHasLeftKeepsItsClaim() {
-        assertThat(new Ledger(state.database()).find("DOCS", GONE))
+        assertThat(new Rows(state.database()).find("DOCS", GONE))
                 .contains(new Row(
                         "DOCS",
                         GONE,

@@ -3,9 +3,9 @@ package org.longshore.aci.call;
 import java.util.List;
 import java.util.stream.Stream;
 import org.longshore.config.Setting;
+import org.longshore.feature.Features;
 import org.longshore.runtime.Setup;
-import org.longshore.send.Aftercare;
-import org.longshore.send.Filter;
+import org.longshore.scan.Filter;
 import org.longshore.spi.Failure;
 import org.longshore.task.Task;
 
@@ -39,7 +39,7 @@ public final class TaskChoice {
                     + " sends nowhere; under [Ingestion], set EnableIngestion=True and IngestPort");
         }
         // A wider filter would remove sources that the config file leaves alone.
-        if (Aftercare.takesSources(configured.settings())) {
+        if (Features.ALL.takesSources(configured.settings())) {
             for (Setting<?> filter : Setting.declaredIn(Filter.class)) {
                 if (!configured
                         .settings()

@@ -14,6 +14,9 @@ import org.longshore.aci.call.Overrides;
 import org.longshore.aci.call.Parameter;
 import org.longshore.aci.call.TaskChoice;
 import org.longshore.config.Config;
+import org.longshore.ledger.History;
+import org.longshore.ledger.Row;
+import org.longshore.ledger.Rows;
 import org.longshore.lua.Pipeline;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.TaskRunner;
@@ -22,9 +25,6 @@ import org.longshore.runtime.collect.Collector;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
-import org.longshore.state.History;
-import org.longshore.state.Ledger;
-import org.longshore.state.Row;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
@@ -141,7 +141,7 @@ record CollectAction(Setup setup, State state, TaskRunner runner) implements Fet
             throw Failure.unavailable(
                     "the ingest target is unavailable: " + sent.result().notes().stream().map(FetchResult.Note::text).findFirst().orElse(""));
         }
-        Optional<Row> row = new Ledger(state.database()).find(task.key(), named.location());
+        Optional<Row> row = new Rows(state.database()).find(task.key(), named.location());
         boolean consumed = row.isEmpty()
                 && new History(state.database())
                         .last(task.key(), named.location(), History.Kind.CONSUMED)

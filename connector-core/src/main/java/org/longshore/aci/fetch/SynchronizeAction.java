@@ -1,8 +1,8 @@
 package org.longshore.aci.fetch;
-import java.util.function.IntSupplier;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.function.IntSupplier;
 import org.longshore.aci.call.ActionSpec;
 import org.longshore.aci.call.Call;
 import org.longshore.aci.call.IdentifiedFile;
@@ -11,11 +11,11 @@ import org.longshore.aci.call.Parameter;
 import org.longshore.aci.call.TaskChoice;
 import org.longshore.config.Config;
 import org.longshore.config.Type;
+import org.longshore.plan.SyncOptions;
+import org.longshore.plan.SyncSettings;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.TaskRunner;
 import org.longshore.runtime.job.Job;
-import org.longshore.send.SyncOptions;
-import org.longshore.send.SyncSettings;
 import org.longshore.spi.Field;
 import org.longshore.spi.Location;
 import org.longshore.task.Task;

@@ -6,9 +6,9 @@ import org.longshore.aci.call.Call;
 import org.longshore.aci.call.Overrides;
 import org.longshore.aci.call.Parameter;
 import org.longshore.aci.call.TaskChoice;
+import org.longshore.audit.Verifier;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.TaskRunner;
-import org.longshore.send.Verifier;
 import org.longshore.task.Task;
 
 /** Proves that what should be at the target is there, and can send again what is not. */

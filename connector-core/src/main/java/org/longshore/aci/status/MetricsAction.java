@@ -21,12 +21,12 @@ import org.longshore.aci.call.Action;
 import org.longshore.aci.call.ActionSpec;
 import org.longshore.aci.call.Call;
 import org.longshore.aci.call.Reply;
+import org.longshore.ledger.Outstanding;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.queue.ActionQueue;
 import org.longshore.runtime.status.StatusReader;
 import org.longshore.runtime.status.TaskFigures;
 import org.longshore.spi.Fault;
-import org.longshore.state.Outstanding;
 import org.longshore.task.Tally;
 import org.longshore.task.Task;
 

@@ -7,10 +7,10 @@ import org.longshore.aci.call.Parameter;
 import org.longshore.aci.call.Reply;
 import org.longshore.aci.call.TaskChoice;
 import org.longshore.config.Type;
+import org.longshore.ledger.Outstanding;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.status.StatusReader;
 import org.longshore.runtime.status.UndoneItem;
-import org.longshore.state.Outstanding;
 import org.longshore.task.Task;
 import org.longshore.wire.xml.Node;
 

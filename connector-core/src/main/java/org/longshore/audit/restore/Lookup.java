@@ -9,14 +9,14 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.longshore.keep.StoredHoldings;
+import org.longshore.ledger.Landings;
 import org.longshore.lua.LuaSettings;
-import org.longshore.send.SyncSettings;
-import org.longshore.send.TargetStamp;
+import org.longshore.plan.SyncSettings;
+import org.longshore.send.transfer.TargetStamp;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Namespace;
-import org.longshore.state.Landings;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.Holdings;
@@ -63,7 +63,7 @@ public record Lookup(List<Task> tasks, Transport.Factory transports, String refe
         Optional<String> place = usualPlace(task, source);
         try (Transport target = transports.open(task);
                 Restore restore = start.apply(target.holdings())) {
-            if (TargetStamp.isAhead(target, task, state)) {
+            if (TargetStamp.isAheadOfLedger(task, state, target)) {
                 String older = "the ledger of " + task.name()
                         + " is older than its target, as when the state folder is put back from a backup";
                 String found = place.orElseThrow(

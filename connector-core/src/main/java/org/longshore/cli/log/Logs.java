@@ -115,7 +115,7 @@ public final class Logs {
         if (logger.startsWith("log.")) {
             return logger.substring("log.".length());
         }
-        return logger.startsWith("org.longshore.send.") ? "synchronize" : "application";
+        return logger.matches("org\\.longshore\\.(send|feature|audit)\\..*") ? "synchronize" : "application";
     }
 
     private static List<Settings> streams(Config config) {

@@ -6,15 +6,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import org.longshore.feature.Features;
 import org.longshore.lua.Pipeline;
 import org.longshore.receive.LandSettings;
 import org.longshore.runtime.ServiceSettings;
 import org.longshore.runtime.Setup;
-import org.longshore.send.CommandSource;
-import org.longshore.send.Filter;
-import org.longshore.send.Mapping;
-import org.longshore.send.Overlap;
-import org.longshore.send.Scanner;
+import org.longshore.scan.Filter;
+import org.longshore.scan.Mapping;
+import org.longshore.scan.Overlap;
+import org.longshore.scan.Scanner;
 import org.longshore.spi.Control;
 import org.longshore.spi.Document;
 import org.longshore.spi.Engine;
@@ -77,7 +77,7 @@ public record Check(Setup setup, Transport.Factory transports) {
     private List<Probe> probesOf(Task task) {
         List<Probe> probes = new ArrayList<>(task.store().connectionProbes());
         for (Location root : task.namespace().roots()) {
-            if (CommandSource.isUsedBy(task.settings())) {
+            if (Features.ALL.makesSources(task.settings())) {
                 probes.add(new Probe("command", () -> "is not run by check"));
             } else if (Setup.sends(task) || !task.store().isWritable()) {
                 probes.add(new Probe(
@@ -112,7 +112,7 @@ public record Check(Setup setup, Transport.Factory transports) {
             Overlap.requireApart(task, handshake);
             Mapping mapping = new Mapping(task, List.of());
             String example = Optional.of(task.namespace().roots().get(0))
-                    .filter(root -> !CommandSource.hasNotRun(task))
+                    .filter(root -> !Features.ALL.awaitsFirstRun(task))
                     .flatMap(root -> firstFile(task, root, true))
                     .flatMap(file -> mapping.apply(file, Pipeline.Event.ADD)
                             .map(document -> "; " + task.reference(file.location()) + " would land at "

@@ -12,8 +12,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.longshore.plan.SyncSettings;
 import org.longshore.runtime.queue.ActionQueue;
-import org.longshore.send.SyncSettings;
 import org.longshore.spi.Environment;
 import org.longshore.task.Task;
 

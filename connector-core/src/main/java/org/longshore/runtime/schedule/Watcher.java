@@ -15,13 +15,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.longshore.config.ConfigException;
 import org.longshore.config.Times;
+import org.longshore.plan.SyncOptions;
+import org.longshore.plan.SyncSettings;
 import org.longshore.runtime.job.Job;
 import org.longshore.runtime.job.Jobs;
-import org.longshore.send.Filter;
-import org.longshore.send.FlowSettings;
-import org.longshore.send.Scanner;
-import org.longshore.send.SyncOptions;
-import org.longshore.send.SyncSettings;
+import org.longshore.scan.Filter;
+import org.longshore.scan.Scanner;
 import org.longshore.send.Synchronizer;
 import org.longshore.spi.Changes;
 import org.longshore.spi.Control;
@@ -69,7 +68,7 @@ public final class Watcher {
     }
 
     public static boolean watches(Task task) {
-        return task.settings().get(SyncSettings.ENABLED) && task.settings().get(FlowSettings.WATCH);
+        return task.settings().get(SyncSettings.ENABLED) && task.settings().get(SyncSettings.WATCH);
     }
 
     public void start() {

@@ -10,9 +10,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.longshore.config.Times;
+import org.longshore.feature.Features;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.Setup;
-import org.longshore.send.CommandSource;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.task.Task;
@@ -54,7 +54,7 @@ public final class HealthCheck {
     private Optional<String> troubleOf(Task task) {
         try {
             // A target's root is created by its first file, and a Command's by its first run.
-            boolean mustExist = (Setup.sends(task) || !task.store().isWritable()) && !CommandSource.isUsedBy(task.settings());
+            boolean mustExist = (Setup.sends(task) || !task.store().isWritable()) && !Features.ALL.makesSources(task.settings());
             for (Location root : task.namespace().roots()) {
                 if (task.store().stat(root).isEmpty() && mustExist) {
                     return Optional.of(task.reference(root) + " does not exist");

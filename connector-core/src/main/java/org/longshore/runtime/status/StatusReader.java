@@ -9,21 +9,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.longshore.config.Settings;
+import org.longshore.ledger.Outstanding;
+import org.longshore.ledger.Row;
+import org.longshore.ledger.Rows;
+import org.longshore.ledger.Runs;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.Version;
 import org.longshore.runtime.job.Job;
 import org.longshore.runtime.queue.ActionQueue;
 import org.longshore.runtime.schedule.Watcher;
-import org.longshore.send.TargetStamp;
+import org.longshore.send.transfer.TargetStamp;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.state.Database;
-import org.longshore.state.Ledger;
-import org.longshore.state.Outstanding;
-import org.longshore.state.Row;
-import org.longshore.state.Runs;
 import org.longshore.task.Tally;
 import org.longshore.task.Task;
 import org.longshore.wire.Counts;
@@ -164,7 +164,7 @@ public final class StatusReader {
 
     /** One page of the task's failed files, in order of path. */
     public List<FailedFile> failed(Task task, String afterPath, int most) {
-        return new Ledger(database).failed(task.key(), afterPath, most).stream()
+        return new Rows(database).failed(task.key(), afterPath, most).stream()
                 .map(row -> new FailedFile(
                         task.name(),
                         task.reference(row.source()),
@@ -172,7 +172,7 @@ public final class StatusReader {
                         row.trouble().reason(),
                         row.trouble().attempts(),
                         row.trouble().isParked(),
-                        row.trouble().outlook()))
+                        row.trouble().outlook(task.now())))
                 .toList();
     }
 
@@ -190,9 +190,9 @@ public final class StatusReader {
     }
 
     private Optional<String> outlookOf(Task task, Location source) {
-        return new Ledger(database)
+        return new Rows(database)
                 .find(task.key(), source)
                 .filter(row -> row.status() == Row.Status.FAILED)
-                .map(row -> row.trouble().outlook());
+                .map(row -> row.trouble().outlook(task.now()));
     }
 }

@@ -6,9 +6,9 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.longshore.ledger.Outstanding;
+import org.longshore.ledger.Runs;
 import org.longshore.runtime.Setup;
-import org.longshore.state.Outstanding;
-import org.longshore.state.Runs;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 

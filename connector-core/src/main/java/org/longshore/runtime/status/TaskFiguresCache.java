@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.longshore.state.Outstanding;
+import org.longshore.ledger.Outstanding;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 

@@ -1,0 +1,82 @@
+package org.longshore.feature.duplicates;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.longshore.ledger.Ledger;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.Location;
+import org.longshore.state.Database;
+import org.longshore.state.Pages;
+
+/** The SHA-256 of source files, by which a task knows content that it has landed. */
+public record Digests(Database database) implements Ledger.Observer {
+    /** Of one version of a file. The checksum ties it to a receipt. */
+    public record Digest(String version, String sha256, Checksum checksum) {}
+
+    public record Original(Location source, String reference) {}
+
+    public Optional<Digest> of(String task, Location source) {
+        return database.first(
+                "SELECT version, sha256, checksum FROM digest WHERE task = ? AND source = ? AND kept_at IS NULL",
+                row -> new Digest(row.getString(1), row.getString(2), Checksum.parse(row.getString(3))),
+                task,
+                source.path());
+    }
+
+    public void save(String task, Location source, Digest digest) {
+        database.update(
+                "INSERT OR REPLACE INTO digest VALUES (?, ?, ?, ?, ?, NULL)",
+                task,
+                source.path(),
+                digest.version(),
+                digest.sha256(),
+                digest.checksum().toString());
+    }
+
+    /** A file that has been taken away still counts, so a later copy of it is skipped. */
+    @Override
+    public void sourceConsumed(String task, Location source, String reference) {
+        database.update("DELETE FROM digest WHERE task = ? AND kept_at = ?", task, reference);
+        database.update(
+                "UPDATE digest SET kept_at = ? WHERE task = ? AND source = ? AND kept_at IS NULL",
+                reference,
+                task,
+                source.path());
+    }
+
+    @Override
+    public void rowRemoved(String task, Location source) {
+        database.update("DELETE FROM digest WHERE task = ? AND source = ? AND kept_at IS NULL", task, source.path());
+    }
+
+    @Override
+    public void purged(String task) {
+        database.update("DELETE FROM digest WHERE task = ?", task);
+    }
+
+    @Override
+    public void targetReplaced(String task) {
+        database.update("DELETE FROM digest WHERE task = ? AND kept_at IS NOT NULL", task);
+    }
+
+    /** A file whose copy at the target has this content now. */
+    public Optional<Original> original(String task, String sha256) {
+        return database.first("""
+                SELECT d.source, coalesce(d.kept_at, f.reference) FROM digest d
+                LEFT JOIN file f ON f.task = d.task AND f.source = d.source
+                WHERE d.task = ? AND d.sha256 = ? AND (d.kept_at IS NOT NULL OR f.landed = d.checksum) LIMIT 1""", row -> new Original(new Location(row.getString(1)), row.getString(2)), task, sha256);
+    }
+
+    /** Visits the landed files that have no digest, such as those from before SkipDuplicates was set. */
+    public void forEachLacking(String task, Consumer<Location> action) {
+        Pages.forEach("", after -> lacking(task, after), Location::path, action);
+    }
+
+    private List<Location> lacking(String task, String afterPath) {
+        return database.query("""
+                SELECT source FROM file f WHERE task = ? AND source > ? AND state = 'LANDED' AND size > 0 AND NOT EXISTS (
+                  SELECT 1 FROM digest d WHERE d.task = f.task AND d.source = f.source AND d.kept_at IS NULL AND d.checksum = f.landed)
+                ORDER BY source LIMIT 1000""", row -> new Location(row.getString(1)), task, afterPath);
+    }
+}

@@ -1,0 +1,5 @@
+/** UnfinishedWait: files that upload tools have not finished. */
+@NullMarked
+package org.longshore.feature.unfinished;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,193 @@
+package org.longshore.ledger;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.Location;
+import org.longshore.state.Database;
+import org.longshore.state.Facts;
+import org.longshore.state.Pages;
+
+/** Which content each source had at the target, from when. It never expires, because restore goes by it. */
+public record Landings(Database database, String task) {
+    private static final String COLUMNS = "source, time, kind, reference, checksum, mode, modified, renamed_to";
+
+    // A clock that is set back must not change the order of one file's rows.
+    private static final String NEXT_TIME =
+            "max(?3, coalesce((SELECT max(time) + 1 FROM landing WHERE task = ?1 AND source = ?2), 0))";
+
+    // The sources at or below ?2 that come after ?3, as one range of the key.
+    private static final String PAGE_BELOW =
+            "task = ?1 AND source >= max(?2, ?3) AND source < ?2 || '0' AND source <> ?3 AND (source = ?2 OR source >= ?2 || '/')";
+
+    public enum Kind {
+        LANDED,
+        /** From this time the content, which is that of the row before, was no longer current. */
+        DELETED,
+        /** The same, because it has landed under another name. */
+        RENAMED
+    }
+
+    public record Landing(
+            Location source,
+            Instant time,
+            Kind kind,
+            String reference,
+            Checksum checksum,
+            int mode,
+            Instant modified,
+            @Nullable Location renamedTo) {}
+
+    void landed(Location source, Instant time, String reference, Checksum checksum, int mode, Instant modified) {
+        database.update(
+                "INSERT INTO landing VALUES (?1, ?2, " + NEXT_TIME + ", 'LANDED', ?4, ?5, ?6, ?7, NULL)",
+                task,
+                source.path(),
+                time,
+                reference,
+                checksum.toString(),
+                mode,
+                modified);
+    }
+
+    /** The source's copy has been deleted or, if a new name is given, has moved. */
+    void ended(Location source, Instant time, @Nullable Location renamedTo) {
+        database.update(
+                "INSERT INTO landing SELECT task, source, " + NEXT_TIME
+                        + ", ?4, reference, checksum, mode, modified, ?5"
+                        + " FROM landing WHERE task = ?1 AND source = ?2 ORDER BY time DESC LIMIT 1",
+                task,
+                source.path(),
+                time,
+                (renamedTo == null ? Kind.DELETED : Kind.RENAMED).name(),
+                renamedTo == null ? null : renamedTo.path());
+    }
+
+    /** A reference that a source has landed at, with all the content that it has had there, and the widest mode of that. */
+    public record Place(Location source, Row.Claim claim) {}
+
+    /** Visits the places of the sources at or below the location that have permissions which the mode lacks. */
+    public void forEachWider(Location location, int mode, Consumer<Place> action) {
+        Pages.forEach(
+                "",
+                after -> database.query(
+                        "SELECT source, reference, group_concat(DISTINCT checksum), max(mode) FROM landing WHERE "
+                                + PAGE_BELOW
+                                + " AND mode & ~?4 <> 0 GROUP BY source, reference ORDER BY source LIMIT ?5",
+                        row -> new Place(
+                                new Location(row.getString(1)),
+                                new Row.Claim(
+                                        row.getString(2),
+                                        "",
+                                        null,
+                                        Checksum.parseAll(row.getString(3)),
+                                        row.getInt(4))),
+                        task,
+                        Rows.stem(location),
+                        after,
+                        mode | 0400,
+                        Pages.SIZE),
+                place -> place.source().path(),
+                action);
+    }
+
+    void narrow(Location source, String reference, int mode) {
+        database.update(
+                "UPDATE landing SET mode = mode & ? WHERE task = ? AND source = ? AND reference = ?",
+                mode,
+                task,
+                source.path(),
+                reference);
+    }
+
+    /** Notes that the target holds files of this task's place from before these records began. */
+    public void markIncomplete() {
+        new Facts(database).put("inherited " + task, "");
+    }
+
+    public boolean isIncomplete() {
+        return new Facts(database).get("inherited " + task).isPresent();
+    }
+
+    public boolean knows(Location location) {
+        return database.number(
+                        "SELECT EXISTS (SELECT 1 FROM landing WHERE " + Rows.AT_OR_BELOW + ")",
+                        task,
+                        Rows.stem(location))
+                > 0;
+    }
+
+    /** The source's last row at or before a time, or of all. */
+    public Optional<Landing> last(Location source, @Nullable Instant at) {
+        return database.first(
+                "SELECT " + COLUMNS
+                        + " FROM landing WHERE task = ? AND source = ? AND time <= ? ORDER BY time DESC LIMIT 1",
+                Landings::read,
+                task,
+                source.path(),
+                millis(at));
+    }
+
+    /** Visits the same for each source at or below the location, in order of path. */
+    public void forEachLast(Location location, @Nullable Instant at, Consumer<Landing> action) {
+        // With max(), SQLite takes the other columns from the row that has it.
+        Pages.forEach(
+                "",
+                after -> database.query(
+                        "SELECT " + COLUMNS + ", max(time) FROM landing WHERE " + PAGE_BELOW
+                                + " AND time <= ?4 GROUP BY source ORDER BY source LIMIT ?5",
+                        Landings::read,
+                        task,
+                        Rows.stem(location),
+                        after,
+                        millis(at),
+                        Pages.SIZE),
+                landing -> landing.source().path(),
+                action);
+    }
+
+    /** When the row's content stopped being current, as far as the ledger knows. */
+    public Instant endOf(Landing landing) {
+        return landing.kind() != Kind.LANDED
+                ? landing.time()
+                : database.first(
+                                "SELECT time FROM landing WHERE task = ? AND source = ? AND time > ? ORDER BY time LIMIT 1",
+                                row -> Instant.ofEpochMilli(row.getLong(1)),
+                                task,
+                                landing.source().path(),
+                                landing.time())
+                        .orElseGet(database::now);
+    }
+
+    /** The source's first rename at or after a time. */
+    public Optional<Landing> nextRename(Location source, Instant from) {
+        return database.first(
+                "SELECT " + COLUMNS
+                        + " FROM landing WHERE task = ? AND source = ? AND time >= ? AND kind = 'RENAMED' ORDER BY time LIMIT 1",
+                Landings::read,
+                task,
+                source.path(),
+                from);
+    }
+
+    private static long millis(@Nullable Instant at) {
+        return at == null ? Long.MAX_VALUE : at.toEpochMilli();
+    }
+
+    private static Landing read(ResultSet row) throws SQLException {
+        String renamedTo = row.getString(8);
+        return new Landing(
+                new Location(row.getString(1)),
+                Instant.ofEpochMilli(row.getLong(2)),
+                Kind.valueOf(row.getString(3)),
+                row.getString(4),
+                Checksum.parse(row.getString(5)),
+                row.getInt(6),
+                Instant.ofEpochMilli(row.getLong(7)),
+                renamedTo == null ? null : new Location(renamedTo));
+    }
+}

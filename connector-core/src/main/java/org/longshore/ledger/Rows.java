@@ -1,0 +1,284 @@
+package org.longshore.ledger;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Location;
+import org.longshore.state.Database;
+import org.longshore.state.Pages;
+
+/**
+ * Reads the table that has one row for each source file. A reference at the target belongs to one row at most. Only the
+ * {@link Ledger} changes the table.
+ */
+public record Rows(Database database) {
+    private static final String COLUMNS =
+            "task, source, state, version, size, modified, reference, mapping, landed, sent, reason, attempts, retry_at, cause, inode, mode, recheck";
+    // '0' follows '/', so the range holds every path below ?2.
+    static final String AT_OR_BELOW =
+            "task = ?1 AND source >= ?2 AND source < ?2 || '0' AND (source = ?2 OR source >= ?2 || '/')";
+
+    public static final int GLANCED_AT_ONCE = 100;
+    private static final String GLANCE = IntStream.range(0, GLANCED_AT_ONCE)
+            .mapToObj(i -> "(" + i + ", ?, ?)")
+            .collect(Collectors.joining(
+                    ", ",
+                    "SELECT v.column1, id, state = 'LANDED' AND version = v.column3 AND mapping = ?, state = 'GONE', recheck IS NOT NULL, inode, iif(reference IS NULL, 0, mode) FROM (VALUES ",
+                    ") v CROSS JOIN file ON task = ? AND source = v.column2"));
+
+    /** The little that a scan needs to pass over an unchanged file. */
+    public record Glance(long id, boolean landedAsItIs, boolean gone, boolean recheck, long inode, int mode) {}
+
+    /** By position in the list, for those files that have a row. One query for many costs half as much as one for each. */
+    public Map<Integer, Glance> glance(String task, List<Entry> files, String mapping) {
+        @Nullable Object[] arguments = new Object[2 * GLANCED_AT_ONCE + 2];
+        arguments[0] = mapping;
+        for (int i = 0; i < files.size(); i++) {
+            arguments[1 + 2 * i] = files.get(i).location().path();
+            arguments[2 + 2 * i] = files.get(i).version();
+        }
+        arguments[arguments.length - 1] = task;
+        Map<Integer, Glance> glances = new HashMap<>();
+        database.query(
+                        GLANCE,
+                        row -> Map.entry(
+                                row.getInt(1),
+                                new Glance(
+                                        row.getLong(2),
+                                        row.getBoolean(3),
+                                        row.getBoolean(4),
+                                        row.getBoolean(5),
+                                        row.getLong(6),
+                                        row.getInt(7))),
+                        arguments)
+                .forEach(found -> glances.put(found.getKey(), found.getValue()));
+        return glances;
+    }
+
+    public Optional<Row> find(String task, Location source) {
+        return database.first(
+                "SELECT " + COLUMNS + " FROM file WHERE task = ? AND source = ?", Rows::read, task, source.path());
+    }
+
+    public Optional<Row> owner(String reference) {
+        return database.first("SELECT " + COLUMNS + " FROM file WHERE reference = ?", Rows::read, reference);
+    }
+
+    public List<Row> failed(String task, String afterPath, int most) {
+        return database.query(
+                "SELECT " + COLUMNS
+                        + " FROM file INDEXED BY file_failed WHERE state = 'FAILED' AND task = ? AND source > ? ORDER BY source LIMIT ?",
+                Rows::read,
+                task,
+                afterPath,
+                most);
+    }
+
+    public void forEachFailed(String task, Consumer<Row> action) {
+        Pages.forEach(
+                "",
+                after -> failed(task, after, Pages.SIZE),
+                row -> row.source().path(),
+                action);
+    }
+
+    void save(Row row) {
+        Row.Claim claim = row.claim();
+        database.update(
+                "INSERT INTO file (" + COLUMNS
+                        + ") VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)"
+                        + " ON CONFLICT (task, source) DO UPDATE SET state = ?3, version = ?4, size = ?5, modified = ?6,"
+                        + " reference = ?7, mapping = ?8, landed = ?9, sent = ?10, reason = ?11, attempts = ?12, retry_at = ?13, cause = ?14,"
+                        + " inode = ?15, mode = ?16, recheck = ?17",
+                row.task(),
+                row.source().path(),
+                row.status().name(),
+                row.seen().version(),
+                row.seen().size(),
+                row.seen().modified(),
+                claim == null ? null : claim.reference(),
+                claim == null ? "" : claim.mapping(),
+                claim == null ? null : Objects.toString(claim.landed(), null),
+                claim == null ? "" : Checksum.join(claim.sent()),
+                row.trouble().reason(),
+                row.trouble().attempts(),
+                row.trouble().retryAt(),
+                row.trouble().cause().name(),
+                row.seen().inode(),
+                claim == null ? 0 : claim.mode(),
+                row.seen().recheck());
+    }
+
+    void delete(Row row) {
+        database.update("DELETE FROM file WHERE task = ? AND source = ?",
+                row.task(),
+                row.source().path());
+    }
+
+    int deleteAll(String task) {
+        Stream.of("detached", "folder")
+                .forEach(table -> database.update("DELETE FROM " + table + " WHERE task = ?", task));
+        return database.update("DELETE FROM file WHERE task = ?", task);
+    }
+
+    public Optional<Long> idOf(String task, Location source) {
+        return database.first(
+                "SELECT id FROM file WHERE task = ? AND source = ?", row -> row.getLong(1), task, source.path());
+    }
+
+    public Optional<String> anyReference(String task) {
+        return database.first(
+                "SELECT reference FROM file WHERE task = ? AND +reference IS NOT NULL LIMIT 1",
+                row -> row.getString(1),
+                task);
+    }
+
+    /** Whether the task has a claim below this folder of the target. */
+    public boolean hasClaimsBelow(String task, String folder) {
+        return database.number(
+                        "SELECT EXISTS (SELECT 1 FROM file WHERE reference > ?2 || '/' AND reference < ?2 || '0' AND +task = ?1)",
+                        task,
+                        folder.replaceFirst("/$", ""))
+                > 0;
+    }
+
+    public long goneCount(String task) {
+        return database.number(
+                "SELECT count(*) FROM file INDEXED BY file_gone WHERE state = 'GONE' AND task = ?", task);
+    }
+
+    /** Visits the rows at or below the location whose sources have left an archive. */
+    public void forEachGone(String task, Location location, Consumer<Row> action) {
+        Pages.forEach(
+                "",
+                after -> database.query(
+                        "SELECT " + COLUMNS + " FROM file INDEXED BY file_gone WHERE state = 'GONE' AND " + AT_OR_BELOW
+                                + " AND source > ?3 ORDER BY source LIMIT ?4",
+                        Rows::read,
+                        task,
+                        stem(location),
+                        after,
+                        Pages.SIZE),
+                row -> row.source().path(),
+                action);
+    }
+
+    /** Two sources that are one file by inode and mtime, and have landed with the same content. */
+    public record Twins(Location earlier, Location later) {}
+
+    /** Visits the twins of the files that have landed since this event. */
+    public void forEachTwin(String task, long afterEvent, Consumer<Twins> action) {
+        record Found(long event, Twins twins) {}
+        Pages.forEach(
+                afterEvent,
+                after -> database.query(
+                        """
+                    SELECT e.id, a.source, b.source FROM event e NOT INDEXED
+                    CROSS JOIN file b ON b.task = e.task AND b.source = e.source AND b.state = 'LANDED' AND b.inode <> 0
+                    CROSS JOIN file a INDEXED BY file_inode ON a.inode = b.inode AND a.task = b.task AND a.id <> b.id
+                      AND a.modified = b.modified AND a.sent = b.landed AND a.state IN ('LANDED', 'GONE')
+                    WHERE e.id > ? AND e.kind = 'LANDED' AND e.task = ? ORDER BY e.id LIMIT ?""",
+                        row -> new Found(
+                                row.getLong(1),
+                                new Twins(new Location(row.getString(2)), new Location(row.getString(3)))),
+                        after,
+                        task,
+                        Pages.SIZE),
+                Found::event,
+                found -> action.accept(found.twins()));
+    }
+
+    public long size(String task) {
+        return database.number("SELECT count(*) FROM file WHERE task = ?", task);
+    }
+
+    /** Rows added later have higher ids. */
+    public long lastId() {
+        return database.number("SELECT max(id) FROM file");
+    }
+
+    public void forEach(String task, Consumer<Row> action) {
+        forEach(task, true, id -> true, action);
+    }
+
+    /** Visits the rows whose ids pass the test, a page at a time, so the action may change the ledger. */
+    public void forEach(String task, boolean goneToo, LongPredicate wanted, Consumer<Row> action) {
+        record Key(long id, String source) {}
+        Pages.forEach(
+                "",
+                after -> database.query(
+                        "SELECT id, source FROM file WHERE task = ? AND source > ?"
+                                + (goneToo ? "" : " AND state <> 'GONE'") + " ORDER BY source LIMIT ?",
+                        row -> new Key(row.getLong(1), row.getString(2)),
+                        task,
+                        after,
+                        Pages.SIZE),
+                Key::source,
+                key -> {
+                    if (wanted.test(key.id())) {
+                        find(task, new Location(key.source())).ifPresent(action);
+                    }
+                });
+    }
+
+    /** How many of the rows up to {@code lastId} have a claim and lie below the folder. */
+    public long claimsBelow(String task, Location folder, long lastId) {
+        return database.number(
+                "SELECT count(*) FROM file WHERE " + AT_OR_BELOW + " AND id <= ?3 AND reference IS NOT NULL",
+                task,
+                stem(folder),
+                lastId);
+    }
+
+    int resetAttempts(String task, Location location) {
+        return database.update(
+                "UPDATE file SET attempts = 0, retry_at = 0 WHERE state = 'FAILED' AND " + AT_OR_BELOW,
+                task,
+                stem(location));
+    }
+
+    static String stem(Location location) {
+        return location.equals(Location.TOP) ? "" : location.path();
+    }
+
+    private static Row read(ResultSet row) throws SQLException {
+        String reference = row.getString(7);
+        String landed = row.getString(9);
+        return new Row(
+                row.getString(1),
+                new Location(row.getString(2)),
+                Row.Status.valueOf(row.getString(3)),
+                new Row.Seen(
+                        row.getString(4),
+                        row.getLong(5),
+                        Instant.ofEpochMilli(row.getLong(6)),
+                        row.getLong(15),
+                        Database.time(row, 17)),
+                reference == null
+                        ? null
+                        : new Row.Claim(
+                                reference,
+                                row.getString(8),
+                                landed == null ? null : Checksum.parse(landed),
+                                Checksum.parseAll(row.getString(10)),
+                                row.getInt(16)),
+                new Row.Trouble(
+                        Row.Cause.valueOf(row.getString(14)),
+                        row.getString(11),
+                        row.getInt(12),
+                        Database.time(row, 13)));
+    }
+}

@@ -1,0 +1,56 @@
+package org.longshore.ledger;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.longshore.state.Database;
+import org.longshore.state.Facts;
+
+/** The runs of each task. */
+public record Runs(Database database) {
+    private static final String COLUMNS = "id, task, started, finished, result";
+    private static final String SUCCESS = "success ";
+
+    /** A run that is under way, or that was killed, has no end and no result. */
+    public record Item(
+            long id, String task, Instant started, @Nullable Instant finished, String result) {}
+
+    public long start(String task) {
+        return database.number(
+                "INSERT INTO run (task, started, result) VALUES (?, ?, '') RETURNING id", task, database.now());
+    }
+
+    public void finish(long run, String result) {
+        database.update("UPDATE run SET finished = ?, result = ? WHERE id = ?", database.now(), result, run);
+    }
+
+    /** Newest first. */
+    public List<Item> latest(String task, int most) {
+        return database.query(
+                "SELECT " + COLUMNS + " FROM run WHERE task = ? ORDER BY id DESC LIMIT ?",
+                row -> new Item(
+                        row.getLong(1),
+                        row.getString(2),
+                        Instant.ofEpochMilli(row.getLong(3)),
+                        Database.time(row, 4),
+                        row.getString(5)),
+                task,
+                most);
+    }
+
+    /** Notes that a run has looked at all of the task's files, with no error. */
+    public void succeeded(String task) {
+        new Facts(database).put(SUCCESS + task, database.now().toString());
+    }
+
+    public Optional<Instant> lastSuccess(String task) {
+        return new Facts(database).get(SUCCESS + task).map(Instant::parse);
+    }
+
+    public void expire(Instant before) {
+        database.update(
+                "DELETE FROM run WHERE finished < ?1 OR (finished IS NULL AND started < ?1 AND id < (SELECT max(id) FROM run r WHERE r.task = run.task))",
+                before);
+    }
+}

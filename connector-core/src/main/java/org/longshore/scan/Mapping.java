@@ -1,0 +1,104 @@
+package org.longshore.scan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.longshore.config.Scope;
+import org.longshore.config.Setting;
+import org.longshore.config.Type;
+import org.longshore.lua.LuaSettings;
+import org.longshore.lua.Pipeline;
+import org.longshore.lua.Step;
+import org.longshore.spi.Document;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Field;
+import org.longshore.spi.Location;
+import org.longshore.task.Task;
+import org.longshore.wire.xml.Identifier;
+
+/** Turns a source file into the document that is sent: the task's IngestActions, then the target's naming rules. */
+public final class Mapping {
+    public static final Setting<List<Step>> ACTIONS = Setting.of(
+                    Scope.INGESTION,
+                    "IngestActions",
+                    Step.LIST,
+                    "",
+                    "Steps run in order on each document before it is sent, such as META:Team=ops,Lua:script.lua. A request may add META steps.")
+            .orByRequest();
+    public static final Setting<Integer> PRIORITY = Setting.of(
+                    Scope.INGESTION,
+                    "IngestPriority",
+                    Type.integer(-1_000_000, 1_000_000),
+                    "",
+                    "If set, each document gets it as the field AUTN_PRIORITY.")
+            .orByRequest();
+
+    private final Task task;
+    private final Pipeline pipeline;
+    private final String digest;
+    private final List<Field> added;
+    private final boolean scripted;
+
+    /** Loads the scripts. Every document gets the added fields before they run. */
+    public Mapping(Task task, List<Field> added) {
+        this.task = task;
+        this.added = Stream.concat(
+                        added.stream(),
+                        task
+                                .settings()
+                                .find(PRIORITY)
+                                .map(priority -> new Field("AUTN_PRIORITY", priority.toString()))
+                                .stream())
+                .toList();
+        List<Step> steps = task.settings().all(ACTIONS);
+        scripted = steps.stream().anyMatch(Step.Script.class::isInstance);
+        pipeline = Pipeline.load(steps, task.settings());
+        // Scripts place a file by its path below a root, so the roots and TargetUri are part of the mapping too.
+        digest = pipeline.digest()
+                + Integer.toHexString((task.namespace().describe()
+                                + task.settings().find(LuaSettings.TARGET_URI).orElse(""))
+                        .hashCode());
+    }
+
+    /** Changes whenever the scripts, the roots or TargetUri do. */
+    public String digest() {
+        return digest;
+    }
+
+    /** Empty if a script drops the file. The fields are those that travel with it. */
+    public Optional<Document> apply(Entry entry, Pipeline.Event event) {
+        boolean gone = event == Pipeline.Event.DELETE;
+        String reference = task.reference(entry.location());
+        List<Field> described = new ArrayList<>(entry.fields());
+        if (scripted) {
+            described.add(
+                    new Field("AUTN_IDENTIFIER", Identifier.of(task, entry).encode()));
+        }
+        List<Field> fields = new ArrayList<>(described);
+        fields.addAll(added);
+        if (!gone) {
+            fields.addAll(task.source().fields(entry.location()));
+        }
+        String filename = gone ? "" : task.localFile(entry.location());
+        return pipeline.apply(
+                        new Document(scripted ? reference : unscripted(entry.location()), fields), event, filename)
+                .map(document -> new Document(
+                        document.reference(),
+                        document.fields().stream()
+                                .filter(field -> !described.contains(field))
+                                .toList()));
+    }
+
+    /** With no script, TargetUri takes the place of the root.  */
+    private String unscripted(Location source) {
+        return task.settings()
+                .find(LuaSettings.TARGET_URI)
+                .map(target -> target + "/" + task.namespace().below(source))
+                .orElseGet(() -> task.reference(source));
+    }
+
+    public String droppedBy() {
+        return "the script " + pipeline.droppedBy();
+    }
+}

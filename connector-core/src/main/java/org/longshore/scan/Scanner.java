@@ -1,0 +1,121 @@
+package org.longshore.scan;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
+import org.longshore.spi.Location;
+import org.longshore.task.Task;
+
+/** Walks a task's folders, holding one open listing for each level. It never follows a link. */
+public final class Scanner {
+    private final Task task;
+    private final Filter filter;
+    private final Set<Location> hidden;
+
+    /** What a walk finds. */
+    public interface Visitor {
+        /** Anything but a folder, before the file filters. */
+        void found(Entry entry);
+
+        void unreadable(Location location, Failure failure);
+
+        default void pruned(Location folder) {}
+
+        /** For a folder below the one that is walked, before what is in it. */
+        default void entered(Entry folder) {}
+    }
+
+    public Scanner(Task task, Filter filter) {
+        this(task, filter, List.of());
+    }
+
+    /** @param alsoHidden identities to leave out, beside the task's own files */
+    public Scanner(Task task, Filter filter, List<String> alsoHidden) {
+        this.task = task;
+        this.filter = filter;
+        hidden = new HashSet<>(task.locationsOf(
+                Stream.concat(task.ownFiles().stream(), alsoHidden.stream()).toList()));
+    }
+
+    /** Returns why the folder itself could not be listed. Trouble further down goes to the visitor. */
+    public Optional<Failure> walk(Location folder, Visitor visitor) {
+        try {
+            if (filter.excludesFolder(folder).isPresent()) {
+                visitor.pruned(folder);
+            } else {
+                descend(folder, visitor);
+            }
+            return Optional.empty();
+        } catch (Failure failure) {
+            return Optional.of(failure);
+        } catch (FromVisitor e) {
+            throw e.failure;
+        }
+    }
+
+    private void descend(Location folder, Visitor visitor) {
+        list(
+                folder,
+                entry -> {
+                    if (!entry.isFolder()) {
+                        tell(() -> visitor.found(entry));
+                    } else if (task.namespace().roots().contains(entry.location())
+                            || filter.excludesFolder(entry.location()).isPresent()) {
+                        // A root inside a root has a walk and a guard of its own.
+                        visitor.pruned(entry.location());
+                    } else {
+                        tell(() -> visitor.entered(entry));
+                        try {
+                            descend(entry.location(), visitor);
+                        } catch (Failure failure) {
+                            if (failure.fault() != Fault.NOT_FOUND) {
+                                tell(() -> visitor.unreadable(entry.location(), failure));
+                            }
+                        }
+                    }
+                },
+                (location, failure) -> tell(() -> visitor.unreadable(location, failure)));
+    }
+
+    /** One folder's entries, without those that are ours. */
+    public void list(Location folder, Consumer<Entry> entries, BiConsumer<Location, Failure> unreadable) {
+        task.source()
+                .list(
+                        folder,
+                        entry -> {
+                            if (!entry.location().isReserved() && !hidden.contains(entry.location())) {
+                                entries.accept(entry);
+                            }
+                        },
+                        unreadable);
+    }
+
+    public boolean hides(Location location) {
+        return location.isReserved() || hidden.stream().anyMatch(own -> own.holds(location));
+    }
+
+    // A failure of the visitor, such as a full state disk, must not be taken for an unreadable folder.
+    private static void tell(Runnable visit) {
+        try {
+            visit.run();
+        } catch (Failure failure) {
+            throw new FromVisitor(failure);
+        }
+    }
+
+    private static final class FromVisitor extends RuntimeException {
+        private final Failure failure;
+
+        FromVisitor(Failure failure) {
+            super(failure);
+            this.failure = failure;
+        }
+    }
+}

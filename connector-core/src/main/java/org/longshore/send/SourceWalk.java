@@ -1,0 +1,100 @@
+package org.longshore.send;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.longshore.scan.Coverage;
+import org.longshore.scan.Filter;
+import org.longshore.scan.ReadAhead;
+import org.longshore.scan.Scanner;
+import org.longshore.send.report.RunReporter;
+import org.longshore.spi.Control;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
+import org.longshore.spi.Location;
+import org.longshore.task.Task;
+import org.longshore.wire.Count;
+
+/**
+ * Walks the source for a run. It reports what cannot be read, and notes that in the coverage.
+ *
+ * @param files gets everything that is not a folder
+ */
+record SourceWalk(
+        Task task, Scanner scanner, Coverage coverage, RunReporter reporter, Control control, Consumer<Entry> files) {
+    /** {@code folders} gets the root and each folder in it, before what is in that. */
+    void wholeRoot(Location root, Consumer<Entry> folders) {
+        entryOf(root).ifPresent(folders);
+        walk(root, folders);
+    }
+
+    /** For one file or folder that a caller has named. */
+    void part(Location location, Filter filter, boolean mustExist) {
+        Entry entry;
+        try {
+            entry = task.source()
+                    .stat(location)
+                    .filter(found -> !scanner.hides(location))
+                    .orElse(null);
+        } catch (Failure failure) {
+            reporter.failed(location, failure);
+            return;
+        }
+        if (entry == null) {
+            if (mustExist) {
+                reporter.failed(location, Failure.notFound("it does not exist"));
+            }
+        } else if (filter.excludes(entry).isPresent()) {
+            reporter.count(Count.SKIPPED);
+        } else if (entry.isFolder()) {
+            walk(location, folder -> {});
+        } else {
+            files.accept(entry);
+        }
+    }
+
+    private void walk(Location root, Consumer<Entry> folders) {
+        Scanner.Visitor visitor = new Scanner.Visitor() {
+            @Override
+            public void found(Entry entry) {
+                coverage.sawContentIn(root);
+                files.accept(entry);
+            }
+
+            @Override
+            public void entered(Entry folder) {
+                folders.accept(folder);
+            }
+
+            @Override
+            public void pruned(Location folder) {
+                coverage.sawContentIn(root);
+            }
+
+            @Override
+            public void unreadable(Location location, Failure why) {
+                coverage.addGap(root, location);
+                reporter.failed(location, why);
+                if (why.fault() == Fault.UNAVAILABLE) {
+                    reporter.count(Count.UNAVAILABLE);
+                }
+            }
+        };
+        ReadAhead.walk(scanner, root, visitor, task.environment(), control).ifPresent(why -> {
+            coverage.addLostRoot(root);
+            reporter.count(Count.UNAVAILABLE);
+            reporter.failed(
+                    root,
+                    Failure.unavailable(
+                            why.getMessage() + "; mount or create this source folder, or correct the config"));
+        });
+    }
+
+    private Optional<Entry> entryOf(Location root) {
+        try {
+            return task.source().stat(root);
+        } catch (Failure reportedByTheWalk) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,224 @@
+package org.longshore.send.batch;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.longshore.plan.Offer;
+import org.longshore.send.hook.RunHooks;
+import org.longshore.send.transfer.QueuedBatches;
+import org.longshore.send.transfer.RetryLoop;
+import org.longshore.send.transfer.Target;
+import org.longshore.send.transfer.Transfer;
+import org.longshore.spi.Control;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
+import org.longshore.wire.Outcome;
+
+/** Takes one batch from offers to receipts: read, claim in the ledger, send, and record what the target says. */
+public final class BatchSender {
+    /** The most that one batch holds in memory. */
+    static final long MOST_HELD_BYTES = 8 << 20;
+
+    private final Claims claims;
+    private final TransferOutcomes outcomes;
+    private final List<RunHooks> hooks;
+    private final Target target;
+    private final QueuedBatches queue;
+    private final RetryLoop retryLoop;
+    private final Control control;
+
+    public BatchSender(
+            TransferOutcomes outcomes, Target target, QueuedBatches queue, RetryLoop retryLoop, Control control) {
+        claims = outcomes.claims();
+        hooks = outcomes.hooks();
+        this.outcomes = outcomes;
+        this.target = target;
+        this.queue = queue;
+        this.retryLoop = retryLoop;
+        this.control = control;
+    }
+
+    /** {@code queued} batches go to the target's queue unread. The others are read here, and answered at once. */
+    void send(List<Offer> offers, boolean queued) {
+        Transfer.Listener listener = new Transfer.Listener() {
+            @Override
+            public void checksumKnown(Transfer transfer) {
+                claims.ledger().transaction(() -> claims.addChecksum(transfer));
+            }
+
+            @Override
+            public void bytesSent(long count) {
+                claims.reporter().sent(count);
+            }
+        };
+        List<Transfer> transfers = offers.stream()
+                .map(offer -> new Transfer(claims.task(), claims.policy(), offer, control, listener))
+                .toList();
+        Map<Transfer, Fault> refusals = new HashMap<>();
+        Map<Transfer, Failure> unanswered = retryLoop.run(transfers, left -> new Attempt(queued, refusals).make(left));
+        if (!unanswered.isEmpty()) {
+            claims.ledger().transaction(() -> unanswered.forEach(outcomes::notLanded));
+        }
+        hooks.forEach(hook -> hook.finished(offers));
+    }
+
+    /** One try at some transfers. It commits twice: the claims before sending, and the outcomes after. */
+    private final class Attempt {
+        private final boolean queued;
+
+        /** How the last request that each transfer was in failed as a whole, over all attempts. */
+        private final Map<Transfer, Fault> refusals;
+
+        private final List<Runnable> toRecord = new ArrayList<>();
+        private final Map<Transfer, Failure> toRetry = new LinkedHashMap<>();
+        private final List<Transfer> landed = new ArrayList<>();
+        private long heldBytes;
+
+        Attempt(boolean queued, Map<Transfer, Fault> refusals) {
+            this.queued = queued;
+            this.refusals = refusals;
+        }
+
+        Map<Transfer, Failure> make(List<Transfer> transfers) {
+            List<Transfer> changed = keep(transfers, this::loadIfChanged);
+            List<Transfer> claimed = new ArrayList<>();
+            claims.ledger()
+                    .transaction(() -> changed.stream().filter(this::claim).forEach(claimed::add));
+            List<Transfer> toSend = keep(announce(claimed), transfer -> !adoptIfThere(transfer));
+            if (!toSend.isEmpty()) {
+                request(toSend);
+            }
+            claims.ledger().transaction(() -> {
+                toRecord.forEach(Runnable::run);
+                claims.reporter().flush();
+            });
+            hooks.forEach(hook -> hook.committed(landed));
+            return toRetry;
+        }
+
+        /** The transfers that pass a step. One that fails in it gets its outcome, and stops no other. */
+        private List<Transfer> keep(List<Transfer> transfers, Predicate<Transfer> step) {
+            List<Transfer> passed = new ArrayList<>();
+            for (Transfer transfer : transfers) {
+                try {
+                    if (step.test(transfer)) {
+                        passed.add(transfer);
+                    }
+                } catch (Failure failure) {
+                    if (failure.fault() == Fault.UNAVAILABLE) {
+                        toRetry.put(transfer, failure);
+                    } else {
+                        toRecord.add(() -> outcomes.notLanded(transfer, failure));
+                    }
+                }
+            }
+            return passed;
+        }
+
+        private boolean loadIfChanged(Transfer transfer) {
+            control.checkpoint();
+            heldBytes += transfer.isSmall() ? transfer.entry().size() : 0;
+            transfer.begin();
+            if (!queued) {
+                transfer.load(heldBytes <= MOST_HELD_BYTES);
+            }
+            boolean unchanged = !transfer.isInDoubt()
+                    && transfer.offer()
+                            .contentAtTarget()
+                            .filter(content -> content.equals(transfer.readChecksum()))
+                            .isPresent();
+            if (unchanged) {
+                toRecord.add(() -> outcomes.unchanged(transfer.offer()));
+            }
+            return !unchanged;
+        }
+
+        private boolean claim(Transfer transfer) {
+            Optional<Failure> conflict = claims.claim(transfer);
+            conflict.ifPresent(failure -> toRecord.add(() -> outcomes.notLanded(transfer, failure)));
+            return conflict.isEmpty();
+        }
+
+        private List<Transfer> announce(List<Transfer> transfers) {
+            try {
+                hooks.forEach(hook -> hook.beforeSending(transfers));
+                return transfers;
+            } catch (Failure failure) {
+                transfers.forEach(transfer -> toRetry.put(transfer, failure));
+                return List.of();
+            }
+        }
+
+        /** Asks about a large file that the ledger does not know to have landed, which is cheaper than sending it. */
+        private boolean adoptIfThere(Transfer transfer) {
+            if (transfer.isSmall()
+                    || queued
+                    || transfer.claim().landed() != null
+                    || claims.policy().takesSources()
+                    || !transfer.offer().document().fields().isEmpty()) {
+                return false;
+            }
+            long size = transfer.entry().size();
+            return target.stat(List.of(transfer.reference()), size).get(0) instanceof Outcome.Landed copy
+                    && copy.checksum().length() == size
+                    && copy.checksum().equals(transfer.readChecksum())
+                    && accept(
+                            transfer,
+                            new Outcome.Landed(copy.id(), copy.reference(), copy.stored(), copy.checksum(), true));
+        }
+
+        private void request(List<Transfer> transfers) {
+            Iterator<Outcome> answers;
+            try {
+                answers = (queued ? queue.send(transfers) : target.send(transfers)).iterator();
+            } catch (Failure failure) {
+                // Whatever the error says, the request may have been damaged on the way, after some files had landed.
+                transfers.forEach(Transfer::markInDoubt);
+                refusedAsAWhole(transfers, failure);
+                return;
+            }
+            landed.addAll(keep(transfers, transfer -> accept(transfer, answers.next())));
+        }
+
+        /** A target that answers is not down. Damage on the way does not happen twice alike, so a second refusal is meant. */
+        private void refusedAsAWhole(List<Transfer> transfers, Failure failure) {
+            boolean meant = failure.fault() != Fault.UNAVAILABLE && refusals.get(transfers.get(0)) == failure.fault();
+            transfers.forEach(transfer -> refusals.put(transfer, failure.fault()));
+            if (!meant) {
+                transfers.forEach(transfer -> toRetry.put(transfer, failure));
+            } else if (transfers.size() == 1) {
+                toRecord.add(() -> outcomes.notLanded(transfers.get(0), failure));
+            } else {
+                // One file may be what takes the request past a limit.
+                request(transfers.subList(0, transfers.size() / 2));
+                request(transfers.subList(transfers.size() / 2, transfers.size()));
+            }
+        }
+
+        /** Returns true for a receipt of the bytes that were sent, and throws for any other outcome. */
+        private boolean accept(Transfer transfer, Outcome outcome) {
+            transfer.requireReadWhole();
+            if (outcome instanceof Outcome.Landed receipt) {
+                if (queued) {
+                    transfer.takeChecksumOf(receipt);
+                }
+                if (receipt.checksum().equals(transfer.checksum())) {
+                    toRecord.add(() -> outcomes.landed(transfer, receipt));
+                    return true;
+                }
+            }
+            Failure failure = outcome instanceof Outcome.Failed failed
+                    ? failed.failure()
+                    : Failure.unavailable("the target's receipt is not for the bytes that were sent");
+            if (failure.isInDoubt()) {
+                transfer.markInDoubt();
+            }
+            throw transfer.explain(failure);
+        }
+    }
+}

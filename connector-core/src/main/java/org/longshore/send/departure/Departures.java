@@ -1,0 +1,117 @@
+package org.longshore.send.departure;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+import org.longshore.ledger.Ledger;
+import org.longshore.ledger.Row;
+import org.longshore.plan.Departure;
+import org.longshore.plan.Policy;
+import org.longshore.scan.Coverage;
+import org.longshore.scan.Filter;
+import org.longshore.send.report.RunReporter;
+import org.longshore.send.transfer.Target;
+import org.longshore.spi.Control;
+import org.longshore.spi.Location;
+import org.longshore.state.Backlog;
+import org.longshore.task.Task;
+import org.longshore.wire.Count;
+
+/** Carries out the {@link Departure} of each file that has left the source. */
+public final class Departures {
+    private final Task task;
+    private final Policy policy;
+    private final Filter filter;
+    private final CopyRemover remover;
+    private final Control control;
+    private final Ledger ledger;
+    private final RunReporter reporter;
+    private final Target target;
+
+    public Departures(Task task, Policy policy, Filter filter, CopyRemover remover, Control control) {
+        this.task = task;
+        this.policy = policy;
+        this.filter = filter;
+        this.remover = remover;
+        this.control = control;
+        ledger = remover.ledger();
+        reporter = remover.reporter();
+        target = remover.target();
+    }
+
+    /** {@code isMissing} tests the id of a row: whether it is older than this run, and the scan has not seen its file. */
+    public void findAll(LongPredicate isMissing, Coverage coverage, PendingDeletes deletes) {
+        ledger.rows().forEach(task.key(), policy.mirror(), isMissing, row -> {
+            control.checkpoint();
+            task.namespace()
+                    .rootOf(row.source())
+                    .filter(root -> coverage.covers(row.source()))
+                    .ifPresent(root -> depart(row, root, coverage.isLost(root), deletes));
+        });
+    }
+
+    private void depart(Row row, Location root, boolean isRootLost, PendingDeletes deletes) {
+        boolean isFilteredOut = filter.excludes(row.lastSeen()).isPresent();
+        Departure departure = Departure.decide(row, isFilteredOut, isRootLost, policy);
+        Row known = row;
+        if (departure != Departure.NONE && departure != Departure.FORGET && !isRootLost) {
+            if (!remover.isGone(task.source(), row.source())) {
+                return;
+            }
+            known = withLostReceipt(row);
+            departure = Departure.decide(known, isFilteredOut, false, policy);
+        }
+        carryOut(departure, known, root, deletes);
+    }
+
+    private void carryOut(Departure departure, Row row, Location root, PendingDeletes deletes) {
+        switch (departure) {
+            case NONE -> {}
+            case FORGET -> ledger.later(() -> ledger.vanished(row));
+            case DELETE -> deletes.add(root, row.source());
+            case ARCHIVE -> {
+                ledger.later(() -> ledger.archive(row));
+                reporter.count(Count.ARCHIVED);
+            }
+            case CONSUME -> {
+                Row.Claim claim = row.requireClaim();
+                ledger.later(() -> ledger.consumed(
+                        row, claim.reference(), requireNonNull(claim.landed()), "removed by someone else"));
+            }
+        }
+    }
+
+    /** A receipt may have been lost, and the file cannot be sent again to get one. So the target is asked what it has. */
+    private Row withLostReceipt(Row row) {
+        Row.Claim claim = row.requireClaim();
+        if (claim.isSettled() || !target.handshake().holds(claim.reference())) {
+            return row;
+        }
+        return target.copiesAt(List.of(claim.reference()), row.seen().size())
+                .get(0)
+                .filter(copy ->
+                        !copy.checksum().equals(claim.landed()) && claim.sent().contains(copy.checksum()))
+                .map(copy -> ledger.confirm(row, copy.checksum(), copy.mode()))
+                .orElse(row);
+    }
+
+    /** Where a folder has taken a file's place, or a file a folder's, an archive's old copies become earlier versions. */
+    public void makeWayFor(Backlog conflicts) {
+        if (policy.mirror() || ledger.rows().goneCount(task.key()) == 0) {
+            return;
+        }
+        CopyRemover.Removal removal = remover.start(target.origin().keep());
+        Consumer<Row> retire = row -> removal.add(row, () -> ledger.retired(row));
+        conflicts.forEach(file -> {
+            ledger.rows().forEachGone(task.key(), file, retire);
+            for (Location above = file.parent(); !above.equals(Location.TOP); above = above.parent()) {
+                ledger.find(above)
+                        .filter(row -> row.status() == Row.Status.GONE)
+                        .ifPresent(retire);
+            }
+        });
+        removal.finish();
+    }
+}

@@ -1,0 +1,128 @@
+package org.longshore.send.departure;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.longshore.ledger.Ledger;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Location;
+import org.longshore.state.Backlog;
+import org.longshore.task.Task;
+
+/**
+ * Knows which folder stood at each path of a mirror's source. When a share is unmounted, its mount point is another
+ * folder than the one that held the files, however alike the two look.
+ */
+public final class Mounts implements AutoCloseable {
+    private final Task task;
+    private final Ledger ledger;
+    private final KnownFolders known;
+
+    /** The folders from a root down to the one that the scan is in. */
+    private final Deque<Entry> above = new ArrayDeque<>();
+
+    /** Folders that are not the known ones, each with what it is now. */
+    private final Backlog changed;
+
+    /** The folders above the last missing file, each with whether it may have been swapped. */
+    private final Map<Location, Boolean> looked = new HashMap<>();
+
+    private final Map<Location, Long> missingInSwapped = new TreeMap<>(Comparator.comparing(Location::path));
+
+    public Mounts(Task task, Ledger ledger) {
+        this.task = task;
+        this.ledger = ledger;
+        known = new KnownFolders(ledger.database(), task.key());
+        changed = new Backlog(ledger.database());
+    }
+
+    /** For each folder of a mirror's scan, from its root down. */
+    public void folderFound(Entry folder) {
+        Entry.Inode inode = folder.inode();
+        if (inode == null) {
+            return;
+        }
+        Location location = folder.location();
+        while (!above.isEmpty() && !above.peek().location().equals(location.parent())) {
+            above.pop();
+        }
+        boolean isMountPoint =
+                !above.isEmpty() && requireNonNull(above.peek().inode()).volume() != inode.volume();
+        KnownFolders.Known now = new KnownFolders.Known(identityOf(folder), isMountPoint);
+        above.push(folder);
+        Optional<KnownFolders.Known> before = known.find(location);
+        if (before.isEmpty()) {
+            ledger.later(() -> known.save(location, now));
+        } else if (!before.get().identity().equals(now.identity())) {
+            changed.add(location, now.mount() + " " + now.identity());
+        }
+    }
+
+    private static String identityOf(Entry folder) {
+        Entry.Inode inode = folder.inode();
+        return inode == null ? "" : inode.volume() + ":" + inode.number();
+    }
+
+    /** For each file that is missing, in order of path. */
+    void missing(Location root, Location file) {
+        looked.keySet().removeIf(folder -> !folder.holds(file));
+        for (Location folder = file; !folder.equals(root); ) {
+            folder = folder.parent();
+            if (looked.computeIfAbsent(folder, this::mayBeSwapped)) {
+                missingInSwapped.merge(folder, 1L, Long::sum);
+            }
+        }
+    }
+
+    /** It looks again, because a share can go in the middle of a scan. An automounter removes the mount point too. */
+    private boolean mayBeSwapped(Location folder) {
+        try {
+            return known.find(folder)
+                    .filter(before -> task.source()
+                            .stat(folder)
+                            .filter(Entry::isFolder)
+                            .map(now -> !identityOf(now).equals(before.identity()))
+                            .orElse(before.mount()))
+                    .isPresent();
+        } catch (Failure unknown) {
+            return true;
+        }
+    }
+
+    /** A folder of the root that has been swapped and has lost most of its files, which a newer copy of it would not have. */
+    Optional<Location> swappedIn(Location root, long lastId) {
+        return missingInSwapped.entrySet().stream()
+                .filter(folder -> task.namespace().rootOf(folder.getKey()).equals(Optional.of(root)))
+                .filter(folder ->
+                        2 * folder.getValue() > ledger.rows().claimsBelow(task.key(), folder.getKey(), lastId))
+                .map(Map.Entry::getKey)
+                .findFirst();
+    }
+
+    /** Takes the folders that the scan found as the right ones, except in roots whose deletes are held. */
+    void accept(Set<Location> heldRoots, boolean anyDeleted) {
+        changed.drain((folder, note) -> {
+            String[] parts = note.split(" ", 2);
+            if (!heldRoots.contains(task.namespace().rootOf(folder).orElseThrow())) {
+                ledger.later(
+                        () -> known.save(folder, new KnownFolders.Known(parts[1], Boolean.parseBoolean(parts[0]))));
+            }
+        });
+        if (anyDeleted) {
+            ledger.later(known::prune);
+        }
+    }
+
+    @Override
+    public void close() {
+        changed.close();
+    }
+}

@@ -1,0 +1,159 @@
+package org.longshore.send.departure;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.longshore.ledger.Ledger;
+import org.longshore.ledger.Outstanding;
+import org.longshore.plan.DeletionGuard;
+import org.longshore.plan.Policy;
+import org.longshore.plan.SyncOptions;
+import org.longshore.scan.Coverage;
+import org.longshore.send.report.RunReporter;
+import org.longshore.spi.Location;
+import org.longshore.state.Backlog;
+import org.longshore.state.Facts;
+import org.longshore.task.Task;
+import org.longshore.wire.Count;
+import org.longshore.wire.Origin;
+
+/** Collects a mirror's deletes, asks the {@link DeletionGuard} about each root, and passes on those that it lets through. */
+public final class PendingDeletes implements AutoCloseable {
+    private final Task task;
+    private final Policy policy;
+    private final Coverage coverage;
+    private final Mounts mounts;
+    private final Ledger ledger;
+    private final @Nullable Instant allowedIfHeldAt;
+    private final long lastId;
+
+    /** Each source, with its root as the note. */
+    private final Backlog sources;
+
+    private final Map<Location, Long> countByRoot = new TreeMap<>(Comparator.comparing(Location::path));
+    private final Set<Location> guarded = new HashSet<>();
+
+    /** {@code lastId} is the last row that was there before this run. */
+    public PendingDeletes(
+            Task task,
+            Policy policy,
+            SyncOptions options,
+            Coverage coverage,
+            Mounts mounts,
+            Ledger ledger,
+            long lastId) {
+        this.task = task;
+        this.policy = policy;
+        this.coverage = coverage;
+        this.mounts = mounts;
+        this.ledger = ledger;
+        this.lastId = lastId;
+        allowedIfHeldAt = options.allowed();
+        sources = new Backlog(ledger.database());
+    }
+
+    void add(Location root, Location source) {
+        sources.add(source, root.path());
+        countByRoot.merge(root, 1L, Long::sum);
+        if (!coverage.isLost(root)) {
+            mounts.missing(root, source);
+        }
+        if (!guarded.contains(root) && !isAllowed(source)) {
+            guarded.add(root);
+        }
+    }
+
+    private boolean isAllowed(Location source) {
+        return allowedIfHeldAt != null
+                && (allowedIfHeldAt.equals(Instant.MAX)
+                        || new Outstanding(ledger.database(), task.key()).wasHeldBy(source, allowedIfHeldAt));
+    }
+
+    public void passOn(CopyRemover remover) {
+        RunReporter reporter = remover.reporter();
+        Map<Location, String> held = new LinkedHashMap<>();
+        countByRoot.forEach((root, count) -> reasonToHold(root, count).ifPresent(why -> held.put(root, why)));
+        remember(held.keySet());
+        held.forEach((root, why) -> announce(root, why, reporter));
+        CopyRemover.Removal removal = remover.start(Origin.Keep.TRASH);
+        sources.drain((source, note) -> {
+            Location root = new Location(note);
+            if (held.containsKey(root)) {
+                reporter.held(source, task.reference(root) + " " + held.get(root));
+            } else {
+                ledger.find(source)
+                        .ifPresent(row -> removal.add(row, () -> {
+                            ledger.deleted(row);
+                            reporter.deleted(row);
+                        }));
+            }
+        });
+        removal.finish();
+        mounts.accept(held.keySet(), reporter.countOf(Count.DELETED) > 0);
+    }
+
+    private Optional<String> reasonToHold(Location root, long missing) {
+        if (coverage.isLost(root)) {
+            return Optional.of("cannot be read");
+        }
+        if (!guarded.contains(root)) {
+            return Optional.empty();
+        }
+        return DeletionGuard.reasonToHold(
+                new DeletionGuard.Root(
+                        root,
+                        coverage.isEmpty(root),
+                        mounts.swappedIn(root, lastId).orElse(null),
+                        missing,
+                        landedIn(root),
+                        new Facts(ledger.database())
+                                .get(heldFact(root))
+                                .map(count -> Long.valueOf("0" + count))
+                                .orElse(null)),
+                task.namespace(),
+                policy);
+    }
+
+    private void remember(Set<Location> held) {
+        Facts facts = new Facts(ledger.database());
+        for (Location root : task.namespace().roots()) {
+            if (!held.contains(root)) {
+                facts.remove(heldFact(root));
+            } else if (!coverage.isLost(root)) {
+                facts.put(heldFact(root), Long.toString(countByRoot.getOrDefault(root, 0L)));
+            }
+        }
+    }
+
+    private void announce(Location root, String why, RunReporter reporter) {
+        long count = countByRoot.getOrDefault(root, 0L);
+        reporter.count(Count.HELD, count);
+        reporter.warn(count + (count == 1 ? " delete is" : " deletes are") + " held, because " + task.reference(root)
+                + " " + why
+                + (coverage.isLost(root) ? "" : ". If the files are meant to be gone, run sync --allow-deletes"));
+    }
+
+    private String heldFact(Location root) {
+        return "held " + task.key() + " " + root.path();
+    }
+
+    /** Leaves out the files of roots inside this one. */
+    private long landedIn(Location root) {
+        return ledger.rows().claimsBelow(task.key(), root, lastId)
+                - task.namespace().roots().stream()
+                        .filter(inner -> !inner.equals(root) && root.holds(inner))
+                        .mapToLong(this::landedIn)
+                        .sum();
+    }
+
+    @Override
+    public void close() {
+        sources.close();
+    }
+}

@@ -1,0 +1,94 @@
+package org.longshore.send.departure;
+
+import java.util.Optional;
+import org.longshore.ledger.History;
+import org.longshore.ledger.Ledger;
+import org.longshore.ledger.Row;
+import org.longshore.plan.Policy;
+import org.longshore.scan.Filter;
+import org.longshore.spi.Control;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Location;
+import org.longshore.state.Facts;
+import org.longshore.task.Task;
+import org.longshore.wire.Origin;
+
+/**
+ * Takes away the old copy of a file that has landed under a new name. It is the same file only if its inode, mtime and
+ * content all are, and its old name is gone. So a second hard link, or a file with equal content, is no rename.
+ *
+ * <p>The files to look at are those that have landed since a mark in the history. The mark outlasts a crash.
+ */
+public record Renames(Task task, Policy policy, Filter filter, CopyRemover remover, Control control) {
+    /** Call it before the run lands anything. */
+    public void setMark() {
+        long last = lastEvent();
+        // The ids of events start again when all of them have expired.
+        if (mark().filter(mark -> mark <= last).isEmpty()) {
+            facts().put(fact(), Long.toString(last));
+        }
+    }
+
+    public void passOn() {
+        long last = lastEvent();
+        CopyRemover.Removal removal = remover.start(Origin.Keep.TRASH);
+        ledger().rows().forEachTwin(task.key(), mark().orElse(last), twins -> {
+            control.checkpoint();
+            ledger().find(twins.earlier())
+                    .filter(row -> task.namespace().rootOf(row.source()).isPresent()
+                            && filter.excludes(row.lastSeen()).isEmpty())
+                    // If both names are gone, each would pass for the other's old name, and no copy would be left.
+                    .filter(row -> remover.isGone(task.source(), row.source()) && isThere(twins.later()))
+                    .ifPresent(row -> removal.add(row, () -> renamed(row, twins.later())));
+        });
+        if (removal.finish()) {
+            moveMark(last);
+        }
+    }
+
+    /** For a run in which nothing can be a rename. */
+    public void skip() {
+        moveMark(lastEvent());
+    }
+
+    private void renamed(Row row, Location to) {
+        ledger().renamed(row, to, task.reference(to));
+        remover.reporter().renamed(row.source());
+        if (policy.mirror()) {
+            remover.reporter().deleted(row);
+        }
+    }
+
+    private boolean isThere(Location source) {
+        try {
+            return task.source().stat(source).filter(Entry::isFile).isPresent();
+        } catch (Failure reportedByTheScan) {
+            return false;
+        }
+    }
+
+    private Optional<Long> mark() {
+        return facts().get(fact()).map(Long::valueOf);
+    }
+
+    private void moveMark(long event) {
+        ledger().later(() -> facts().change(fact(), Long.toString(event)));
+    }
+
+    private long lastEvent() {
+        return new History(ledger().database()).lastId();
+    }
+
+    private Ledger ledger() {
+        return remover.ledger();
+    }
+
+    private Facts facts() {
+        return new Facts(ledger().database());
+    }
+
+    private String fact() {
+        return "renames " + task.key();
+    }
+}

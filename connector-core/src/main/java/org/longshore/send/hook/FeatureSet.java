@@ -1,0 +1,109 @@
+package org.longshore.send.hook;
+
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.longshore.config.Config;
+import org.longshore.config.Setting;
+import org.longshore.config.Settings;
+import org.longshore.ledger.Ledger;
+import org.longshore.plan.Policy;
+import org.longshore.scan.SourceModes;
+import org.longshore.spi.Connector;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Location;
+import org.longshore.spi.Namespace;
+import org.longshore.state.Database;
+import org.longshore.task.Task;
+
+/** All features, asked together. Their order is the order in which their hooks are called. */
+public record FeatureSet(List<Feature> features) {
+    public List<Setting<?>> settings() {
+        return features.stream()
+                .flatMap(feature -> feature.settings().stream())
+                .toList();
+    }
+
+    public Config complete(Config config, Connector connector, Path stateFolder) {
+        Config complete = config;
+        for (Feature feature : features) {
+            complete = feature.complete(complete, connector, stateFolder);
+        }
+        return complete;
+    }
+
+    public void validate(Task task) {
+        features.forEach(feature -> feature.validate(task));
+    }
+
+    public void createTables(Database database) {
+        database.createTables(
+                features.stream().flatMap(feature -> feature.tables().stream()).toList());
+    }
+
+    /** The task's ledger, with every feature observing it. */
+    public Ledger ledger(Database database, Task task, long run) {
+        createTables(database);
+        return new Ledger(
+                database,
+                task.key(),
+                run,
+                features.stream().map(feature -> feature.observer(database)).toList());
+    }
+
+    public Policy policy(Settings task) {
+        return Policy.of(task, takesSources(task));
+    }
+
+    public boolean takesSources(Settings task) {
+        return features.stream().anyMatch(feature -> feature.takesSources(task));
+    }
+
+    public boolean makesSources(Settings task) {
+        return features.stream().anyMatch(feature -> feature.makesSources(task));
+    }
+
+    /** Whether the task's root is one that its first run will create. */
+    public boolean awaitsFirstRun(Task task) {
+        return makesSources(task.settings())
+                && task.source().stat(task.namespace().roots().get(0)).isEmpty();
+    }
+
+    public SourceModes modes(Task task) {
+        // The state folder is private, which says nothing of who may read the files that are made in it.
+        return makesSources(task.settings()) ? SourceModes.ofFilesAlone() : SourceModes.of(task);
+    }
+
+    public List<Location> privateFolders(Settings task, Namespace namespace) {
+        return features.stream()
+                .flatMap(feature -> feature.privateFolders(task, namespace).stream())
+                .toList();
+    }
+
+    public Optional<String> reasonToWait(Task task, Database database, Entry file) {
+        return features.stream()
+                .flatMap(feature -> feature.reasonToWait(task, database, file).stream())
+                .findFirst();
+    }
+
+    public boolean isSidecar(Settings task, Location file) {
+        return features.stream().anyMatch(feature -> feature.isSidecar(task, file));
+    }
+
+    /** The files, followed by those that are related to them. */
+    public Set<Location> withRelated(Task task, List<Location> files) {
+        Set<Location> all = new LinkedHashSet<>(files);
+        features.forEach(feature -> all.addAll(feature.relatedTo(task, files)));
+        return all;
+    }
+
+    public boolean writesAtTarget(Settings task, String reference) {
+        return features.stream().anyMatch(feature -> feature.writesAtTarget(task, reference));
+    }
+
+    public List<RunHooks> start(RunServices run) {
+        return features.stream().flatMap(feature -> feature.start(run).stream()).toList();
+    }
+}

@@ -1,0 +1,77 @@
+package org.longshore.send.hook;
+
+import java.util.List;
+import org.longshore.ledger.Row;
+import org.longshore.plan.Offer;
+import org.longshore.send.transfer.Transfer;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Failure;
+import org.longshore.state.Backlog;
+import org.longshore.wire.Outcome;
+
+/** A feature's part in one run. The hooks stand in the order in which a file meets them. */
+public interface RunHooks extends AutoCloseable {
+    /** What a feature says of a file that is about to be sent. */
+    sealed interface Verdict {
+        Verdict SEND = new Send();
+
+        record Send() implements Verdict {}
+
+        /** The file waits for a later run. */
+        record Defer(String why) implements Verdict {}
+
+        /** The file does not land as it is now. {@code why} shows the reason. */
+        record LeaveOut(Row.Cause cause, String reason) implements Verdict {}
+
+        /** The feature offers it again later in this run. */
+        record Postpone() implements Verdict {}
+    }
+
+    /** How a feature puts files of its own choosing through the run. */
+    interface Offers {
+        /** Plans a file that has settled. It has its outcome before the next feature's turn. */
+        void offer(Entry file);
+
+        /** Plans each file that still has the version which the backlog notes, and waits for the outcomes. */
+        void offerAll(Backlog files);
+    }
+
+    default void beforeScan() {}
+
+    /** For each folder of a whole run's scan, its roots too, before what is in it. */
+    default void folderFound(Entry folder) {}
+
+    /** For each file that the scan finds and that has a copy, with the widest mode that the copy may have. */
+    default void copyFound(Entry file, int copyMode) {}
+
+    /** For each file that passes the filters. True if the feature takes it over, and offers or counts it later. */
+    default boolean takesOver(Entry file) {
+        return false;
+    }
+
+    /** For a settled file that is about to be sent. A {@link Failure} is that file's. */
+    default Verdict review(Offer offer) {
+        return Verdict.SEND;
+    }
+
+    /** On a sender's thread, just before the request. A {@link Failure} has the batch tried again. */
+    default void beforeSending(List<Transfer> transfers) {}
+
+    /** In the transaction that records the receipt. */
+    default void landed(Transfer transfer, Outcome.Landed receipt) {}
+
+    /** On a sender's thread, once that transaction is on disk. */
+    default void committed(List<Transfer> landed) {}
+
+    /** Once these offers have their outcomes, whatever those are. */
+    default void finished(List<Offer> offers) {}
+
+    /** After the scan, the deletes and the conflicts: for a feature that makes new files. */
+    default void produce(Offers offers) {}
+
+    /** At the end, once every earlier feature has had this turn. */
+    default void afterScan(Offers offers) {}
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,97 @@
+package org.longshore.send.transfer;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import org.longshore.ledger.Row;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
+import org.longshore.wire.Handshake;
+import org.longshore.wire.Origin;
+import org.longshore.wire.Outcome;
+import org.longshore.wire.Transport;
+
+/** The target of a dry run. It asks the real one what is there, and answers as that would, but changes nothing. */
+public final class DryRunTarget implements Target {
+    /** Only a file that takes a deleted one's reference needs these, so a sample will do when there are very many. */
+    private static final int MOST_REMEMBERED = 100_000;
+
+    private final Target real;
+    private final Set<String> deleted = ConcurrentHashMap.newKeySet();
+
+    public DryRunTarget(Target real) {
+        this.real = real;
+    }
+
+    @Override
+    public Handshake handshake() {
+        return real.handshake();
+    }
+
+    @Override
+    public Origin origin() {
+        return real.origin();
+    }
+
+    @Override
+    public List<Outcome> send(List<Transfer> transfers) {
+        List<Outcome> present = stat(
+                transfers.stream().map(Transfer::reference).toList(),
+                transfers.stream().mapToLong(one -> one.entry().size()).sum());
+        return IntStream.range(0, transfers.size())
+                .mapToObj(i -> predict(transfers.get(i), present.get(i)))
+                .toList();
+    }
+
+    private Outcome predict(Transfer transfer, Outcome present) {
+        String reference = present.reference();
+        if (!(present instanceof Outcome.Landed there) || deleted.contains(reference)) {
+            return new Outcome.Landed(present.id(), reference, reference, transfer.assumeChecksum(), false);
+        }
+        Checksum incoming = transfer.entry().size() == there.checksum().length()
+                ? transfer.readChecksum()
+                : transfer.assumeChecksum();
+        boolean same = incoming.equals(there.checksum());
+        return same || transfer.mayReplace(there.checksum())
+                ? new Outcome.Landed(present.id(), reference, reference, incoming, same)
+                : new Outcome.Failed(
+                        present.id(),
+                        reference,
+                        Fault.CONFLICT,
+                        reference + " holds other content, which this sync did not land");
+    }
+
+    @Override
+    public Optional<Long> queueThreshold(String reference) {
+        return Optional.empty();
+    }
+
+    @Override
+    public List<Outcome> createEmpty(List<String> references) {
+        return references.stream()
+                .<Outcome>map(reference -> new Outcome.Landed("", reference, reference, Checksum.EMPTY, false))
+                .toList();
+    }
+
+    @Override
+    public List<Optional<Failure>> delete(List<Row.Claim> claims, Origin.Keep keep) {
+        claims.stream()
+                .limit(Math.max(0, MOST_REMEMBERED - deleted.size()))
+                .forEach(claim -> deleted.add(claim.reference()));
+        return Collections.nCopies(claims.size(), Optional.empty());
+    }
+
+    @Override
+    public Transport.Narrowed narrow(List<Row.Claim> claims) {
+        return new Transport.Narrowed(Collections.nCopies(claims.size(), Optional.empty()), 0);
+    }
+
+    @Override
+    public List<Outcome> stat(List<String> references, long bytes) {
+        return real.stat(references, bytes);
+    }
+}

@@ -1,0 +1,87 @@
+package org.longshore.send.transfer;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.longshore.ledger.Row;
+import org.longshore.plan.SyncSettings;
+import org.longshore.spi.Attributes;
+import org.longshore.spi.Control;
+import org.longshore.spi.Document;
+import org.longshore.spi.Failure;
+import org.longshore.task.Task;
+import org.longshore.wire.Handshake;
+import org.longshore.wire.Insert;
+import org.longshore.wire.Origin;
+import org.longshore.wire.Outcome;
+import org.longshore.wire.Transport;
+import org.longshore.wire.Upload;
+
+/** The real target. It is stamped with the run's number before the run's first change. */
+public record LiveTarget(Task task, Transport transport, TargetStamp stamp, Control control) implements Target {
+    @Override
+    public Handshake handshake() {
+        return stamp.handshake();
+    }
+
+    @Override
+    public Origin origin() {
+        return stamp.origin();
+    }
+
+    @Override
+    public List<Outcome> send(List<Transfer> transfers) {
+        stamp.advance(transfers.get(0).reference());
+        // The target reads these itself, so the rate can only be held from one batch to the next.
+        transfers.stream()
+                .filter(Transfer::isByPath)
+                .forEach(transfer -> task.throttle().pass(transfer.entry().size(), control));
+        return transport.insert(uploads(transfers));
+    }
+
+    @Override
+    public Optional<Long> queueThreshold(String reference) {
+        return SyncSettings.isByPath(task.settings()) ? handshake().engineThreshold(reference) : Optional.empty();
+    }
+
+    void enqueue(String token, List<Transfer> transfers) {
+        stamp.advance(transfers.get(0).reference());
+        transport.queue().enqueue(token, uploads(transfers));
+    }
+
+    private List<Upload> uploads(List<Transfer> transfers) {
+        return transfers.stream().map(transfer -> transfer.upload(origin())).toList();
+    }
+
+    @Override
+    public List<Outcome> createEmpty(List<String> references) {
+        stamp.advance(references.get(0));
+        Insert.Terms terms =
+                new Insert.Terms(Set.of(), false, false, Attributes.DEFAULT_MODE, task.now(), false, origin(), "");
+        return transport.insert(references.stream()
+                .map(reference -> new Upload(new Document(reference, List.of()), terms, Upload.of(new byte[0])))
+                .toList());
+    }
+
+    @Override
+    public List<Optional<Failure>> delete(List<Row.Claim> claims, Origin.Keep keep) {
+        stamp.advance(claims.get(0).reference());
+        return transport.delete(copies(claims), origin().keeping(keep));
+    }
+
+    @Override
+    public Transport.Narrowed narrow(List<Row.Claim> claims) {
+        return transport.narrow(copies(claims));
+    }
+
+    private static List<Transport.Copy> copies(List<Row.Claim> claims) {
+        return claims.stream()
+                .map(claim -> new Transport.Copy(claim.reference(), claim.sent(), claim.mode()))
+                .toList();
+    }
+
+    @Override
+    public List<Outcome> stat(List<String> references, long bytes) {
+        return transport.stat(references, bytes, false);
+    }
+}

@@ -1,0 +1,55 @@
+package org.longshore.send.transfer;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.longshore.ledger.Row;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
+import org.longshore.wire.Handshake;
+import org.longshore.wire.Origin;
+import org.longshore.wire.Outcome;
+import org.longshore.wire.Transport;
+
+/** The target as one run changes it. */
+public interface Target {
+    /** What the target said at the start of the run. */
+    Handshake handshake();
+
+    /** Names this run in each change that it makes. */
+    Origin origin();
+
+    /** One outcome for each transfer, in order. */
+    List<Outcome> send(List<Transfer> transfers);
+
+    /** The weight from which a batch for this reference goes to the target's queue, if any does. */
+    Optional<Long> queueThreshold(String reference);
+
+    /** Lands an empty file at each reference, unless other content is there. */
+    List<Outcome> createEmpty(List<String> references);
+
+    /** For each claim, in order, why its copy was not deleted; empty if it is gone. */
+    List<Optional<Failure>> delete(List<Row.Claim> claims, Origin.Keep keep);
+
+    /** Narrows each claim's copy, and its earlier versions, to the claim's mode. */
+    Transport.Narrowed narrow(List<Row.Claim> claims);
+
+    /**
+     * A receipt for what is at each reference, in order.
+     *
+     * @param bytes about how much the target may have to read
+     */
+    List<Outcome> stat(List<String> references, long bytes);
+
+    /** The same, with an outage thrown, and nothing for a reference that holds no file which can be read. */
+    default List<Optional<Outcome.Landed>> copiesAt(List<String> references, long bytes) {
+        List<Optional<Outcome.Landed>> copies = new ArrayList<>();
+        for (Outcome outcome : stat(references, bytes)) {
+            if (outcome instanceof Outcome.Failed failed && failed.fault() == Fault.UNAVAILABLE) {
+                throw failed.failure();
+            }
+            copies.add(outcome instanceof Outcome.Landed copy ? Optional.of(copy) : Optional.empty());
+        }
+        return copies;
+    }
+}

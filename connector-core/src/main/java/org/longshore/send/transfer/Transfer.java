@@ -1,0 +1,344 @@
+package org.longshore.send.transfer;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+import org.longshore.ledger.Row;
+import org.longshore.plan.Offer;
+import org.longshore.plan.Policy;
+import org.longshore.plan.SyncSettings;
+import org.longshore.spi.Checksum;
+import org.longshore.spi.ChecksumStream;
+import org.longshore.spi.Control;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Failure;
+import org.longshore.task.Task;
+import org.longshore.wire.Insert;
+import org.longshore.wire.Origin;
+import org.longshore.wire.Outcome;
+import org.longshore.wire.Upload;
+
+/** An offer on its way to the target. A small file is read before it is claimed, and a large one as it is sent. */
+public final class Transfer {
+    private static final int LARGEST_HELD = 1 << 20;
+
+    /** Tags a failure that is no error: the file changed or vanished while it was read, and waits for a later run. */
+    public enum Interruption implements Failure.Tag {
+        STILL_BEING_WRITTEN
+    }
+
+    /** What a transfer needs of the batch that it is in. */
+    public interface Listener {
+        /** Commits the transfer's claim, which has gained a checksum. */
+        void checksumKnown(Transfer transfer);
+
+        void bytesSent(long count);
+    }
+
+    private final Task task;
+    private final Policy policy;
+    private final Offer offer;
+    private final Control control;
+    private final Listener listener;
+    private final boolean byPath;
+
+    private Row.Claim claim;
+    private @Nullable Row committed;
+    private byte @Nullable [] held;
+    private @Nullable Checksum checksum;
+    private boolean checksumAssumed;
+    private @Nullable Failure sourceFailure;
+    private boolean inDoubt;
+
+    public Transfer(Task task, Policy policy, Offer offer, Control control, Listener listener) {
+        this.task = task;
+        this.policy = policy;
+        this.offer = offer;
+        this.control = control;
+        this.listener = listener;
+        byPath = SyncSettings.isByPath(task.settings());
+        claim = offer.newClaim();
+    }
+
+    public Offer offer() {
+        return offer;
+    }
+
+    public Entry entry() {
+        return offer.entry();
+    }
+
+    public String reference() {
+        return offer.reference();
+    }
+
+    /** The claim, with all content that has been or is about to be sent. */
+    public Row.Claim claim() {
+        return claim;
+    }
+
+    /** Null until the file has been read. */
+    public @Nullable Checksum checksum() {
+        return checksum;
+    }
+
+    public boolean isSmall() {
+        return entry().size() <= LARGEST_HELD;
+    }
+
+    boolean isByPath() {
+        return byPath;
+    }
+
+    /** Notes the row with which the ledger has recorded the claim. */
+    public void claimed(Row row) {
+        committed = row;
+    }
+
+    public Row claimedRow() {
+        return requireNonNull(committed);
+    }
+
+    /** Notes an attempt whose outcome is unknown, so that what it sent may be at the target. */
+    public void markInDoubt() {
+        inDoubt = true;
+    }
+
+    public boolean isInDoubt() {
+        return inDoubt;
+    }
+
+    boolean mayReplace(Checksum atTarget) {
+        return policy.overwrite() || claim.sent().contains(atTarget);
+    }
+
+    /** Begins an attempt. It fails if the source knows that the file is still open. */
+    public void begin() {
+        sourceFailure = null;
+        if (task.source().isBeingWritten(offer.source())) {
+            throw stillBeingWritten();
+        }
+    }
+
+    /** Reads a small file for its checksum, and holds its bytes if there is room. A file sent by path is always read. */
+    public void load(boolean hold) {
+        if (checksum == null && isSmall()) {
+            byte[] all = whileUnchanged(() -> {
+                try (InputStream content = task.source().open(offer.source(), 0)) {
+                    return content.readNBytes((int) entry().size() + 1);
+                }
+            });
+            if (all.length != entry().size()) {
+                throw Failure.invalid(
+                        "its size is given as " + entry().size() + " bytes, but another number can be read from it");
+            }
+            held = hold && !byPath ? all : null;
+            know(Checksum.of(all));
+        } else if (byPath) {
+            readChecksum();
+        }
+    }
+
+    /** The checksum, for which a large file is read an extra time unless its source knows it. */
+    public Checksum readChecksum() {
+        return checksum != null
+                ? checksum
+                : know(whileUnchanged(() -> task.source().checksum(entry())));
+    }
+
+    /** Makes up a checksum for a file that has not been read, since a dry run does not read one only to count it. */
+    Checksum assumeChecksum() {
+        checksumAssumed |= checksum == null;
+        return checksum != null ? checksum : know(new Checksum(0, entry().size()));
+    }
+
+    public boolean isChecksumAssumed() {
+        return checksumAssumed;
+    }
+
+    /** Notes content that the target has read from this source and landed, whichever version that was. */
+    void landedAs(Checksum content) {
+        claim = claim.sending(content);
+        markInDoubt();
+    }
+
+    /** For a file that only the target has read: the receipt's checksum is this version's, if the file is unchanged. */
+    public void takeChecksumOf(Outcome.Landed receipt) {
+        if (checksum == null) {
+            landedAs(receipt.checksum());
+            if (receipt.checksum().length() != entry().size() || !task.source().isUnchanged(entry())) {
+                throw stillBeingWritten();
+            }
+            checksum = receipt.checksum();
+        }
+    }
+
+    /** Throws what went wrong with the source while it was being sent, if anything did. */
+    public void requireReadWhole() {
+        if (sourceFailure != null) {
+            throw sourceFailure;
+        }
+    }
+
+    /** A target that reads the file itself cannot tell one that has changed from one that it cannot read. */
+    public Failure explain(Failure refusal) {
+        return byPath ? unlessChanged(refusal) : refusal;
+    }
+
+    Upload upload(Origin origin) {
+        Insert.Terms terms = new Insert.Terms(
+                claim.sent(),
+                policy.overwrite(),
+                policy.takesSources(),
+                offer.mode(),
+                entry().modified(),
+                false,
+                origin,
+                offer.source().path());
+        return new Upload(
+                offer.document(),
+                terms,
+                byPath
+                        ? new Upload.AtPath(new Insert.ByPath(
+                                task.reference(offer.source()),
+                                false,
+                                checksum,
+                                entry().size()))
+                        : held != null ? new HeldBytes(held) : new StreamedBytes());
+    }
+
+    private Checksum know(Checksum found) {
+        checksum = found;
+        claim = claim.sending(found);
+        return found;
+    }
+
+    private <T> T whileUnchanged(IOSupplier<T> reading) {
+        T result = fromSource(reading);
+        requireUnchanged();
+        return result;
+    }
+
+    private void requireUnchanged() {
+        if (!task.source().isUnchanged(entry())) {
+            throw stillBeingWritten();
+        }
+    }
+
+    private <T> T fromSource(IOSupplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (IOException e) {
+            throw unlessChanged(Failure.of("read " + task.reference(offer.source()), e));
+        } catch (Failure failure) {
+            throw unlessChanged(failure);
+        }
+    }
+
+    private Failure unlessChanged(Failure failure) {
+        return task.source().isUnchanged(entry()) ? failure : stillBeingWritten();
+    }
+
+    private static Failure stillBeingWritten() {
+        return Failure.conflict("it is still being written").tagged(Interruption.STILL_BEING_WRITTEN);
+    }
+
+    private final class HeldBytes implements Upload.Bytes {
+        private final byte[] bytes;
+
+        HeldBytes(byte[] bytes) {
+            this.bytes = bytes;
+        }
+
+        @Override
+        public long size() {
+            return bytes.length;
+        }
+
+        @Override
+        public InputStream open() {
+            task.throttle().pass(bytes.length, control);
+            listener.bytesSent(bytes.length);
+            return new ByteArrayInputStream(bytes);
+        }
+
+        @Override
+        public Checksum confirm() {
+            return requireNonNull(checksum);
+        }
+    }
+
+    /** Reads the source as the transport asks for bytes, and gives up if the file outgrows the size that was listed. */
+    private final class StreamedBytes extends InputStream implements Upload.Bytes {
+        private final ChecksumStream seen = new ChecksumStream(OutputStream.nullOutputStream());
+        private InputStream content = InputStream.nullInputStream();
+
+        @Override
+        public long size() {
+            return entry().size();
+        }
+
+        @Override
+        public InputStream open() {
+            content = remembering(() ->
+                    fromSource(() -> task.throttle().slow(task.source().open(offer.source(), 0), control)));
+            return this;
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int length) {
+            return remembering(() -> fromSource(() -> {
+                int count = content.read(buffer, offset, length);
+                if (count > 0) {
+                    seen.write(buffer, offset, count);
+                    if (seen.checksum().length() > size()) {
+                        throw stillBeingWritten();
+                    }
+                    listener.bytesSent(count);
+                }
+                return count;
+            }));
+        }
+
+        @Override
+        public int read() {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+        }
+
+        /** The answer lets the target publish the file, so the ledger must have the checksum first. */
+        @Override
+        public Checksum confirm() {
+            return remembering(() -> {
+                requireUnchanged();
+                Checksum found = know(seen.checksum());
+                if (!claimedRow().requireClaim().sent().contains(found)) {
+                    listener.checksumKnown(Transfer.this);
+                }
+                return found;
+            });
+        }
+
+        @Override
+        public void close() {
+            IOUtils.closeQuietly(content);
+        }
+
+        /** The target can only say that the sender gave up, so the real reason is kept here. */
+        private <T> T remembering(Supplier<T> step) {
+            try {
+                return step.get();
+            } catch (Failure failure) {
+                sourceFailure = failure;
+                throw failure;
+            }
+        }
+    }
+}

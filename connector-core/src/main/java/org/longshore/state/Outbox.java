@@ -1,0 +1,39 @@
+package org.longshore.state;
+
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Work that a task must still do for files that have landed, such as writing a marker. It outlasts a crash. */
+public record Outbox(Database database, String task, String kind) {
+    /** An item that is there already moves to the end, so the last word on a file is the latest. */
+    public void add(String item) {
+        database.update("INSERT OR REPLACE INTO debt (task, kind, item) VALUES (?, ?, ?)", task, kind, item);
+    }
+
+    /** Visits the items in the order in which they were added. The action may remove them. */
+    public void forEach(Consumer<String> action) {
+        Pages.forEach(
+                0L,
+                after -> database.query(
+                        "SELECT id, item FROM debt WHERE id > ? AND +task = ? AND kind = ? ORDER BY id LIMIT ?",
+                        row -> Map.entry(row.getLong(1), row.getString(2)),
+                        after,
+                        task,
+                        kind,
+                        Pages.SIZE),
+                Map.Entry::getKey,
+                debt -> action.accept(debt.getValue()));
+    }
+
+    public boolean isEmpty() {
+        return database.number("SELECT EXISTS (SELECT 1 FROM debt WHERE task = ? AND kind = ?)", task, kind) == 0;
+    }
+
+    public void remove(String item) {
+        database.update("DELETE FROM debt WHERE task = ? AND kind = ? AND item = ?", task, kind, item);
+    }
+
+    public void clear() {
+        database.update("DELETE FROM debt WHERE task = ? AND kind = ?", task, kind);
+    }
+}
