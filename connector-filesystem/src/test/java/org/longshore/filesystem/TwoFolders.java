@@ -1,0 +1,167 @@
+package org.longshore.filesystem;
+
+import com.google.common.reflect.Reflection;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.longshore.audit.Explainer;
+import org.longshore.audit.Verifier;
+import org.longshore.config.Config;
+import org.longshore.config.Settings;
+import org.longshore.feature.Features;
+import org.longshore.plan.SyncOptions;
+import org.longshore.receive.InProcessTransport;
+import org.longshore.receive.Receiver;
+import org.longshore.send.Synchronizer;
+import org.longshore.spi.Control;
+import org.longshore.spi.Environment;
+import org.longshore.spi.LocalFiles;
+import org.longshore.state.State;
+import org.longshore.task.Task;
+import org.longshore.wire.Report;
+import org.longshore.wire.Transport;
+
+/** A sender and a receiver in this process, on real folders and real SQLite. Time passes only when the sender waits. */
+final class TwoFolders implements AutoCloseable {
+    final Path in;
+    final Path out;
+
+    /** How long the sender has waited, each time that it did. */
+    final List<Duration> waits = new CopyOnWriteArrayList<>();
+
+    /** Is called with the name of each method of the transport before that runs, and may throw. */
+    Consumer<String> beforeCall = method -> {};
+
+    private final Path folder;
+    private final State senderState;
+    private final State receiverState;
+    private final Receiver receiver;
+    private String settings = "";
+
+    private final Environment environment = new Environment() {
+        @Override
+        public Instant now() {
+            return Instant.now().plus(waits.stream().reduce(Duration.ZERO, Duration::plus));
+        }
+
+        @Override
+        public UUID newId() {
+            return SYSTEM.newId();
+        }
+
+        @Override
+        public void sleep(Duration time, Control control) {
+            waits.add(time);
+        }
+
+        @Override
+        public ExecutorService newPool(String name, int threads) {
+            return SYSTEM.newPool(name, threads);
+        }
+    };
+
+    TwoFolders(Path folder) throws IOException {
+        this.folder = folder;
+        in = Files.createDirectories(folder.resolve("in"));
+        out = Files.createDirectories(folder.resolve("out"));
+        senderState = State.tryOpen(folder.resolve("sender"), environment).orElseThrow();
+        receiverState = State.tryOpen(folder.resolve("receiver"), environment).orElseThrow();
+        receiver = new Receiver(List.of(task("DirectoryPathCSVs=out\nWritable=True")), receiverState);
+    }
+
+    /** Sets the further lines of the sender's task. */
+    void configure(String... lines) {
+        settings = String.join("\n", lines);
+    }
+
+    void write(String name, String content) throws IOException {
+        Files.createDirectories(in.resolve(name).getParent());
+        Files.writeString(in.resolve(name), content);
+    }
+
+    Report sync() {
+        return run(new SyncOptions(false, true, null, false, List.of(), false, List.of()));
+    }
+
+    Report dryRun() {
+        return run(new SyncOptions(true, true, null, false, List.of(), false, List.of()));
+    }
+
+    Report run(SyncOptions options) {
+        Task task = sender();
+        Report report = new Report(Set.of());
+        new Synchronizer(senderState, List.of(task), Features.ALL, this::transport).run(task, options, report, new Control());
+        return report;
+    }
+
+    Report verify(boolean repair) {
+        Report report = new Report(Set.of());
+        Verifier.verify(sender(), senderState.database(), Features.ALL, this::transport, new Verifier.Options(false, repair, false), report, new Control());
+        return report;
+    }
+
+    String why(String name) {
+        return new Explainer(sender(), senderState.database(), Features.ALL, this::transport)
+                .explain(LocalFiles.location(in.resolve(name)))
+                .lines()
+                .get(0);
+    }
+
+    /** The content of each file that a reader of the folder sees, by its path. */
+    static Map<String, String> filesIn(Path folder) throws IOException {
+        Map<String, String> files = new TreeMap<>();
+        try (Stream<Path> all = Files.walk(folder)) {
+            for (Path file : all.filter(Files::isRegularFile).toList()) {
+                if (!LocalFiles.location(file).isReserved()) {
+                    files.put(folder.relativize(file).toString(), Files.readString(file));
+                }
+            }
+        }
+        return files;
+    }
+
+    Map<String, String> landed() throws IOException {
+        return filesIn(out);
+    }
+
+    private Task sender() {
+        return task("DirectoryPathCSVs=in\nSettleTime=0\nTargetUri=" + out + "\n" + settings);
+    }
+
+    private Task task(String lines) {
+        Config config = Config.empty(folder.resolve("test.cfg")).parseOverlay("[FetchTasks]\n0=T\n[T]\n" + lines, "test");
+        Settings task = new Settings(config, "T");
+        return new Task(task, new FileSystemConnector().open(task), List.of(), environment);
+    }
+
+    private Transport transport(Task sender) {
+        Transport real = InProcessTransport.to(receiver).open(sender);
+        return Reflection.newProxy(Transport.class, (proxy, method, arguments) -> {
+            beforeCall.accept(method.getName());
+            try {
+                return method.invoke(real, arguments);
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        receiver.close();
+        receiverState.close();
+        senderState.close();
+    }
+}
