@@ -67,26 +67,26 @@ record Inserter(
     void insert(InsertRequest request, InsertBody body, Operation operation, Consumer<InsertRequest.Result> results) {
         List<Insert> inserts = request.inserts();
         Map<Integer, Outcome> outcomes = new TreeMap<>();
-        Map<Integer, WriteRequest> orders = orders(request, outcomes);
-        Map<Integer, WriteRequest> all = Map.copyOf(orders);
-        List<Runnable> releases = offload(orders, operation, outcomes);
-        orders.keySet().removeAll(outcomes.keySet());
+        Map<Integer, WriteRequest> writes = writes(request, outcomes);
+        Map<Integer, WriteRequest> all = Map.copyOf(writes);
+        List<Runnable> releases = offload(writes, operation, outcomes);
+        writes.keySet().removeAll(outcomes.keySet());
         List<LocalSource> sourcesToRemove;
-        try (Sweeper.Session session = sweeper.open(orders.values().stream()
-                        .map(order -> Sweeper.folderOf(order.task(), order.location()))
+        try (Sweeper.Session session = sweeper.open(writes.values().stream()
+                        .map(write -> Sweeper.folderOf(write.task(), write.location()))
                         .toList());
                 BatchReceiver batch = new BatchReceiver(documents, pool, session, body, operation.control())) {
-            Iterator<Outcome> landed = batch.land(List.copyOf(orders.values())).iterator();
-            orders.keySet().forEach(i -> outcomes.put(i, landed.next()));
+            Iterator<Outcome> landed = batch.land(List.copyOf(writes.values())).iterator();
+            writes.keySet().forEach(i -> outcomes.put(i, landed.next()));
             sourcesToRemove = batch.sourcesToRemove();
         }
         outcomes.forEach((i, outcome) -> {
             Insert insert = inserts.get(i);
-            WriteRequest order = all.get(i);
+            WriteRequest write = all.get(i);
             Task task = countedUnder(request, insert);
             count(operation.report(), task, outcome);
             results.accept(new InsertRequest.Result(
-                    insert, task, order == null ? insert.document().reference() : order.reference(), outcome));
+                    insert, task, write == null ? insert.document().reference() : write.reference(), outcome));
         });
         remember(inserts, outcomes);
         if (!releases.isEmpty() || !sourcesToRemove.isEmpty()) {
@@ -102,11 +102,11 @@ record Inserter(
     }
 
     /** Offers each task's documents to the offload, and enters the outcomes of those that it takes. */
-    private List<Runnable> offload(Map<Integer, WriteRequest> orders, Operation operation, Map<Integer, Outcome> outcomes) {
+    private List<Runnable> offload(Map<Integer, WriteRequest> writes, Operation operation, Map<Integer, Outcome> outcomes) {
         List<Runnable> releases = new ArrayList<>();
         for (Collection<Integer> positions :
-                Multimaps.index(orders.keySet(), i -> requireNonNull(orders.get(i)).task().key()).asMap().values()) {
-            List<WriteRequest> own = positions.stream().map(i -> requireNonNull(orders.get(i))).toList();
+                Multimaps.index(writes.keySet(), i -> requireNonNull(writes.get(i)).task().key()).asMap().values()) {
+            List<WriteRequest> own = positions.stream().map(i -> requireNonNull(writes.get(i))).toList();
             offload.take(own.get(0).task(), own, operation).ifPresent(taken -> {
                 Iterator<Outcome> each = taken.outcomes().iterator();
                 positions.forEach(position -> outcomes.put(position, each.next()));
@@ -117,9 +117,9 @@ record Inserter(
     }
 
     /** The documents to land, by their positions. Each of the others gets its outcome here. */
-    private Map<Integer, WriteRequest> orders(InsertRequest request, Map<Integer, Outcome> outcomes) {
+    private Map<Integer, WriteRequest> writes(InsertRequest request, Map<Integer, Outcome> outcomes) {
         Map<Task, Pipeline> pipelines = new HashMap<>();
-        Map<Integer, WriteRequest> orders = new TreeMap<>();
+        Map<Integer, WriteRequest> writes = new TreeMap<>();
         Set<String> references = new HashSet<>();
         Instant time = bins.nextTime();
         for (int i = 0; i < request.inserts().size(); i++) {
@@ -129,11 +129,11 @@ record Inserter(
                 Task task = request.overrides().apply(tasks.find(request.sectionOf(insert), reference, true));
                 Pipeline pipeline = pipelines.computeIfAbsent(
                         task, absent -> Pipeline.load(task.settings().all(LandSettings.ACTIONS), task.settings()));
-                Optional<WriteRequest> order = order(insert, task, pipeline, time);
-                if (order.isPresent()) {
+                Optional<WriteRequest> write = write(insert, task, pipeline, time);
+                if (write.isPresent()) {
                     // A bin has room for one earlier content of each file.
-                    time = references.add(order.get().reference()) ? time : bins.nextTime();
-                    orders.put(i, order.get().at(time));
+                    time = references.add(write.get().reference()) ? time : bins.nextTime();
+                    writes.put(i, write.get().at(time));
                 } else {
                     outcomes.put(i, new Outcome.Skipped(insert.id(), reference, "a script in InsertActions dropped it"));
                 }
@@ -141,10 +141,10 @@ record Inserter(
                 outcomes.put(i, new Outcome.Failed(insert.id(), reference, failure));
             }
         }
-        return orders;
+        return writes;
     }
 
-    private static Optional<WriteRequest> order(Insert insert, Task task, Pipeline pipeline, Instant time) {
+    private static Optional<WriteRequest> write(Insert insert, Task task, Pipeline pipeline, Instant time) {
         String filename = insert.source() instanceof Insert.ByPath file
                         && !task.settings().all(LandSettings.ACTIONS).isEmpty()
                 ? InsertSource.find(task, file).localFile()

@@ -1,4 +1,4 @@
-/** The receiving side: stage, check and publish a document, or move it to the trash. */
+/** The receiving side: it confines each document, decides what to do about whatever is in its place, and has the sink commit that. */
 @NullMarked
 package org.longshore.receive;
 

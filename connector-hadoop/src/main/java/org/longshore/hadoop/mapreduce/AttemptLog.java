@@ -30,7 +30,7 @@ final class AttemptLog implements Closeable {
     AttemptLog(JobFolder folder, String attempt) throws IOException {
         // An erasure-coded file would ignore hflush.
         lines = folder.fs()
-                .createFile(new Path(folder.logbooks(), attempt))
+                .createFile(new Path(folder.logs(), attempt))
                 .replicate()
                 .overwrite(false)
                 .build();
@@ -54,7 +54,7 @@ final class AttemptLog implements Closeable {
         lines.close();
     }
 
-    /** Takes the logbooks from attempts that are dead or cut off. One that cannot enter a file cannot publish it. */
+    /** Takes the logs from attempts that are dead or cut off. One that cannot enter a file cannot publish it. */
     private static void closeAll(JobFolder folder, List<Path> files) throws IOException {
         Instant deadline = Instant.now().plus(LONGEST_RECOVERY);
         List<Path> open = new ArrayList<>();
@@ -71,26 +71,26 @@ final class AttemptLog implements Closeable {
     }
 
     /**
-     * The lines of each logbook whose name starts so, for attempts that should have ended. Each is closed first: an open
+     * The lines of each log whose name starts so, for attempts that should have ended. Each is closed first: an open
      * one can still grow, and cannot be read at all once its DataNodes have restarted.
      */
     static List<List<JobEvent>> readAll(JobFolder folder, String prefix) throws IOException {
-        List<Path> files = folder.list(folder.logbooks()).stream()
+        List<Path> files = folder.list(folder.logs()).stream()
                 .map(FileStatus::getPath)
                 .filter(file -> file.getName().startsWith(prefix))
                 .toList();
         closeAll(folder, files);
-        List<List<JobEvent>> logbooks = new ArrayList<>();
+        List<List<JobEvent>> logs = new ArrayList<>();
         for (Path file : files) {
             try (InputStream bytes = folder.fs().open(file)) {
                 String text = new String(bytes.readAllBytes(), UTF_8);
                 // A killed attempt may have left half a line.
-                logbooks.add(text.substring(0, text.lastIndexOf('\n') + 1)
+                logs.add(text.substring(0, text.lastIndexOf('\n') + 1)
                         .lines()
                         .map(line -> Json.LINES.fromJson(line, JobEvent.class))
                         .toList());
             }
         }
-        return logbooks;
+        return logs;
     }
 }

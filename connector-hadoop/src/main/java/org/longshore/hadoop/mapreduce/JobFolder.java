@@ -14,7 +14,7 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.longshore.spi.Engine;
 import org.longshore.spi.Location;
 
-/** A job's input and logbooks, in a private folder that a restarted connector finds again. */
+/** A job's input and logs, in a private folder that a restarted connector finds again. */
 record JobFolder(DistributedFileSystem fs, Path path) {
     static JobFolder of(FileSystem fs, String owner) {
         return new JobFolder(
@@ -26,7 +26,7 @@ record JobFolder(DistributedFileSystem fs, Path path) {
         return new Path(path, "input");
     }
 
-    Path logbooks() {
+    Path logs() {
         return new Path(path, "logbooks");
     }
 
@@ -39,10 +39,10 @@ record JobFolder(DistributedFileSystem fs, Path path) {
         return fs.exists(path);
     }
 
-    /** Writes one file for each split. The logbooks of an earlier job for the same request stay. */
+    /** Writes one file for each split. The logs of an earlier job for the same request stay. */
     void prepare(List<List<Engine.Item>> splits) throws IOException {
         fs.mkdirs(path, new FsPermission((short) 0700));
-        fs.mkdirs(logbooks());
+        fs.mkdirs(logs());
         fs.delete(input(), true);
         for (int i = 0; i < splits.size(); i++) {
             try (Writer lines = new OutputStreamWriter(fs.create(new Path(input(), "split-" + i)), UTF_8)) {

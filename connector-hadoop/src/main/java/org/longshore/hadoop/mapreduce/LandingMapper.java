@@ -53,11 +53,11 @@ public final class LandingMapper extends Mapper<LongWritable, Text, NullWritable
                 WRITERS + 1, new ThreadFactoryBuilder().setNameFormat("map-%d").setDaemon(true).build());
         // One large file can take longer than Hadoop waits for a silent task.
         var unused = threads.scheduleAtFixedRate(context::progress, 0, HEARTBEAT_SECONDS, TimeUnit.SECONDS);
-        try (AttemptLog logbook = new AttemptLog(folder, split + attempt.getId())) {
+        try (AttemptLog log = new AttemptLog(folder, split + attempt.getId())) {
             Callable<Boolean> writer = () -> {
                 for (Engine.Item item = next(context); item != null; item = next(context)) {
                     if (!landed.contains(item.reference())) {
-                        worker.land(item, logbook::enter);
+                        worker.land(item, log::enter);
                     }
                 }
                 return true;

@@ -31,18 +31,18 @@ import org.longshore.spi.WriteContext;
 public final class PackedStore extends ForwardingStore {
 
     private final Catalog catalog;
-    private final Settings task;
+    private final Traits traits;
 
     public PackedStore(Store store, Settings task) {
         super(store);
         catalog = new Catalog(store);
-        this.task = task;
+        // Any of a folder's files can share a container, so they are committed together.
+        traits = store.traits().committing(Traits.CommitScope.FOLDER, task.get(PackSettings.PACK_SIZE));
     }
 
-    /** Any of a folder's files can share a container, so they are committed together. */
     @Override
     public Traits traits() {
-        return store.traits().committing(Traits.CommitScope.FOLDER, task.get(PackSettings.PACK_SIZE));
+        return traits;
     }
 
     @Override

@@ -46,14 +46,14 @@ class AttemptLogIT {
                 (DistributedFileSystem) FileSystem.newInstance(URI.create(job.uri()), new Configuration());
         try {
             attempt.mkdirs(job.file("logbooks"));
-            AttemptLog logbook = new AttemptLog(new JobFolder(attempt, job.file("")), "split.0");
-            logbook.enter(JobEvent.publishing("a", Checksum.EMPTY));
+            AttemptLog log = new AttemptLog(new JobFolder(attempt, job.file("")), "split.0");
+            log.enter(JobEvent.publishing("a", Checksum.EMPTY));
 
             List<List<JobEvent>> read = AttemptLog.readAll(
                     new JobFolder((DistributedFileSystem) Shared.hdfs().client(), job.file("")), "split.");
 
             assertThat(read.get(0)).extracting(JobEvent::reference).containsExactly("a");
-            assertThatThrownBy(() -> logbook.enter(JobEvent.publishing("b", Checksum.EMPTY))).isInstanceOf(UncheckedIOException.class);
+            assertThatThrownBy(() -> log.enter(JobEvent.publishing("b", Checksum.EMPTY))).isInstanceOf(UncheckedIOException.class);
         } finally {
             attempt.getClient().closeAllFilesBeingWritten(true);
             attempt.close();
