@@ -34,7 +34,7 @@ import org.longshore.server.ActionServer;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Control;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 import org.longshore.state.State;
 import org.longshore.wire.Holding;

@@ -19,7 +19,7 @@ import org.longshore.scan.Mapping;
 import org.longshore.scan.Scanner;
 import org.longshore.send.hook.FeatureSet;
 import org.longshore.send.transfer.TargetStamp;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.longshore.receive.InsertSource;
 import org.longshore.receive.WriteRequest;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Engine;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;

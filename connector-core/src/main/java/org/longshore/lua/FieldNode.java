@@ -3,7 +3,7 @@ package org.longshore.lua;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Field;
 import org.luaj.vm2.LuaError;
 

@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.longshore.config.ConfigException;
 import org.longshore.config.Settings;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 
 /** A task's steps, ready to run. For one thread at a time; pipelines share nothing with each other. */

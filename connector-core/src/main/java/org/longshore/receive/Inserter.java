@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.longshore.keep.BinAllocator;
 import org.longshore.lua.Pipeline;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.state.ReceiptLog;

@@ -3,7 +3,7 @@ package org.longshore.receive;
 import java.io.InputStream;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
-import org.longshore.spi.FolderModes;
+import org.longshore.task.FolderModes;
 import org.longshore.spi.Location;
 import org.longshore.spi.Source;
 import org.longshore.wire.Insert;

@@ -10,7 +10,7 @@ import org.longshore.config.Type;
 import org.longshore.lua.LuaSettings;
 import org.longshore.lua.Pipeline;
 import org.longshore.lua.Step;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Field;
 import org.longshore.spi.Location;

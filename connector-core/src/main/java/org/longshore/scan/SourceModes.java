@@ -2,7 +2,7 @@ package org.longshore.scan;
 
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Entry;
-import org.longshore.spi.FolderModes;
+import org.longshore.task.FolderModes;
 import org.longshore.spi.Location;
 import org.longshore.task.Task;
 

@@ -27,7 +27,7 @@ import org.longshore.send.hook.RunHooks;
 import org.longshore.send.hook.RunServices;
 import org.longshore.send.report.RunReporter;
 import org.longshore.spi.Control;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;

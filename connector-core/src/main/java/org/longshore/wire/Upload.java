@@ -3,7 +3,7 @@ package org.longshore.wire;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import org.longshore.spi.Checksum;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 
 /** One file as a sender hands it to a {@link Transport}. */

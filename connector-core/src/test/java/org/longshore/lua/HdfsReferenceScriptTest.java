@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.longshore.config.Config;
 import org.longshore.config.Settings;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 
 class HdfsReferenceScriptTest {
     private static final String TARGET = "hdfs://localhost:8020/landing";

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.longshore.config.Config;
 import org.longshore.config.ConfigException;
 import org.longshore.config.Settings;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Field;

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
 import org.slf4j.LoggerFactory;

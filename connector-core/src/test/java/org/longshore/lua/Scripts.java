@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.longshore.config.Config;
 import org.longshore.config.Settings;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Field;
 
 /** Loads scripts as a task does. */

@@ -18,7 +18,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.longshore.ledger.Row;
 import org.longshore.ledger.Rows;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 

@@ -29,7 +29,7 @@ import org.longshore.receive.Receiver;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.CommitResult;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;

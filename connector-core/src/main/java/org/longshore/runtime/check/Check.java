@@ -16,7 +16,7 @@ import org.longshore.scan.Mapping;
 import org.longshore.scan.Overlap;
 import org.longshore.scan.Scanner;
 import org.longshore.spi.Control;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Engine;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;

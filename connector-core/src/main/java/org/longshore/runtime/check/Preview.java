@@ -8,7 +8,7 @@ import org.longshore.lua.Pipeline;
 import org.longshore.runtime.Setup;
 import org.longshore.scan.Filter;
 import org.longshore.scan.Mapping;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Field;
 import org.longshore.task.Task;

@@ -7,7 +7,7 @@ import org.longshore.ledger.Row;
 import org.longshore.plan.SyncSettings;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Control;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 import org.longshore.task.Task;
 import org.longshore.wire.Handshake;

@@ -8,7 +8,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.longshore.spi.Checksum;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 import org.longshore.wire.Insert;
 import org.longshore.wire.Upload;

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.longshore.config.Type;
 import org.longshore.spi.Checksum;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
 import org.longshore.wire.Insert;

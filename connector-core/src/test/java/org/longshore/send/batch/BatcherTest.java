@@ -9,7 +9,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.longshore.ledger.Row;
 import org.longshore.plan.Offer;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Location;
 

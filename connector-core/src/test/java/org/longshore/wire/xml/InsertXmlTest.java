@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.longshore.spi.Checksum;
-import org.longshore.spi.Document;
+import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
 import org.longshore.wire.Insert;
