@@ -1,8 +1,9 @@
 package org.longshore.filesystem;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.reflect.Reflection;
 import java.io.IOException;
@@ -24,12 +25,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.longshore.config.Config;
 import org.longshore.config.Settings;
+import org.longshore.feature.removal.SourceRemovalFeature;
 import org.longshore.receive.InProcessTransport;
 import org.longshore.receive.Receiver;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.CommitResult;
-import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
@@ -47,6 +48,7 @@ import org.longshore.spi.TemporaryNames;
 import org.longshore.spi.Traits;
 import org.longshore.spi.WriteContext;
 import org.longshore.state.State;
+import org.longshore.task.Document;
 import org.longshore.task.Task;
 import org.longshore.wire.Holding;
 import org.longshore.wire.Insert;
@@ -204,6 +206,18 @@ class ReceiverTest {
         assertThat(((Outcome.Failed) durable).failure()).hasMessageContaining("cannot sync a file to disk");
         assertThat(root.resolve("b")).doesNotExist();
         assertThat(narrowed.failures().get(0).orElseThrow()).hasMessageContaining("has no modes");
+    }
+
+    @Test
+    void aSourceThatCannotRenameIsNotTakenAway() throws IOException {
+        Path config = Files.writeString(folder.resolve("sender.cfg"), "[Files]\nDeleteAfterIngest=True");
+        Task sender = new Task(new Settings(Config.read(config), "Files"), disk, List.of());
+        new SourceRemovalFeature().validate(sender);
+
+        disk.traits = Traits.of();
+
+        assertThatThrownBy(() -> new SourceRemovalFeature().validate(sender))
+                .hasMessageContainingAll("DeleteAfterIngest", "cannot rename");
     }
 
     @Test

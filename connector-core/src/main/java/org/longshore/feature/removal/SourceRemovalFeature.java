@@ -14,6 +14,7 @@ import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
 import org.longshore.spi.Namespace;
+import org.longshore.spi.Trait;
 import org.longshore.task.Task;
 
 /** Declares what becomes of a source once it has landed: it stays, is removed, or is moved to an archive. */
@@ -48,6 +49,11 @@ public final class SourceRemovalFeature implements Feature {
         if (settings.find(MOVE_AFTER).isPresent() && settings.get(DELETE_AFTER)) {
             throw settings.problem(
                     MOVE_AFTER, "a source cannot be both moved and deleted; remove this or DeleteAfterIngest");
+        }
+        if (takesSources(settings) && !task.has(Trait.RENAME)) {
+            throw settings.problem(
+                    settings.get(DELETE_AFTER) ? DELETE_AFTER : MOVE_AFTER,
+                    "this kind of storage cannot rename a file, so bytes that a producer is still writing could be lost; remove this setting");
         }
     }
 
