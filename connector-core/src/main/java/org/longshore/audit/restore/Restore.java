@@ -67,7 +67,7 @@ public final class Restore implements AutoCloseable {
     private final Destination destination;
     private final @Nullable Instant at;
     private final Consumer<String> problems;
-    private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, Threads.named("restore"));
+    private final ExecutorService threads;
     private final Semaphore free = new Semaphore(THREADS);
     private final LongAdder restored = new LongAdder();
     private final LongAdder bytes = new LongAdder();
@@ -78,7 +78,8 @@ public final class Restore implements AutoCloseable {
     private volatile boolean unavailable;
 
     /** With no time, each file gets the last content that landed. {@code problems} gets a sentence for each error. */
-    public Restore(Holdings holdings, Path folder, @Nullable Instant at, Consumer<String> problems) {
+    public Restore(Holdings holdings, Path folder, @Nullable Instant at, Consumer<String> problems, Environment environment) {
+        this.threads = environment.newPool("restore", THREADS);
         this.holdings = holdings;
         this.destination = new Destination(folder.toAbsolutePath().normalize());
         this.at = at;

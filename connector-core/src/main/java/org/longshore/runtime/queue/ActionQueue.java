@@ -186,7 +186,7 @@ public final class ActionQueue {
                 runAgain(queued);
             }
         } catch (RuntimeException e) {
-            // It will run again then, so it stays in the way of those behind it.
+            // The request runs again at the next start, so it keeps its place ahead of the later ones of its tasks.
             LOG.warn("queued action {} stays on disk for the next start: {}", queued.token, Failure.reasonOf(e));
         }
     }

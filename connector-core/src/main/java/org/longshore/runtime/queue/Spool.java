@@ -126,7 +126,7 @@ public final class Spool {
             }
         }
 
-        /** Gives a queued payload a name under which nothing removes it. That takes no room on the disk. */
+        /** Renames a queued payload so that nothing removes it. Unlike a copy, that works on a full disk. */
         Path setAside() {
             Path queued = requireNonNull(file);
             Path aside = queued.resolveSibling(UUID.randomUUID() + ".failed");
