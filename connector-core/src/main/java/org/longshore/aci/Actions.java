@@ -63,13 +63,15 @@ public final class Actions {
                 new PurgeDatastoreAction(setup, service.runner()),
                 requestLog,
                 new GetPidAction(),
-                new GetVersionAction(setup, service.productUid(), setup.environment().now()),
+                new GetVersionAction(
+                        setup, service.productUid(), setup.environment().now()),
                 new GetStatusAction(setup, fetch),
                 new HelpAction(setup, fetch, this::specs)));
     }
 
     private List<ActionSpec> specs() {
-        return Stream.concat(actionPort.specs().stream(), servicePort.specs().stream()).toList();
+        return Stream.concat(actionPort.specs().stream(), servicePort.specs().stream())
+                .toList();
     }
 
     public Dispatcher actionPort() {

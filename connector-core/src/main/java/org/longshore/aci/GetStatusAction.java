@@ -14,7 +14,8 @@ import org.longshore.wire.xml.Node;
 record GetStatusAction(Setup setup, Fetch fetch) implements Action {
     @Override
     public ActionSpec spec() {
-        return ActionSpec.of("GetStatus", ActionSpec.Role.QUERY, "Gives the ports, the fetch actions and the types of identifier.");
+        return ActionSpec.of(
+                "GetStatus", ActionSpec.Role.QUERY, "Gives the ports, the fetch actions and the types of identifier.");
     }
 
     @Override

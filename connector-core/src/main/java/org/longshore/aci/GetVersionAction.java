@@ -46,6 +46,4 @@ record GetVersionAction(Setup setup, int productUid, Instant started) implements
                         .add("autn:seconds", uptime.toSeconds())
                         .add("autn:starttime", Envelope.TIME.format(started))));
     }
-
-    
 }

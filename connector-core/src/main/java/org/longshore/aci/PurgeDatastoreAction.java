@@ -26,6 +26,7 @@ record PurgeDatastoreAction(Setup setup, TaskRunner runner) implements Action {
     @Override
     public Reply run(Call call) {
         Task task = setup.task(call.get(SECTION));
-        return new Reply.Data(Node.data().add("purged", runner.purge(task, runner.jobs().direct("", spec().name()))));
+        return new Reply.Data(Node.data()
+                .add("purged", runner.purge(task, runner.jobs().direct("", spec().name()))));
     }
 }

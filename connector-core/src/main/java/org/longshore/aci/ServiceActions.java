@@ -15,7 +15,9 @@ final class ServiceActions {
         @Override
         public ActionSpec spec() {
             return ActionSpec.of(
-                    "Stop", ActionSpec.Role.SERVICE_CONTROL, "On the service port: stops the connector, as SIGTERM does.");
+                    "Stop",
+                    ActionSpec.Role.SERVICE_CONTROL,
+                    "On the service port: stops the connector, as SIGTERM does.");
         }
 
         @Override
@@ -28,7 +30,8 @@ final class ServiceActions {
     record Status(BooleanSupplier stopping) implements Action {
         @Override
         public ActionSpec spec() {
-            return ActionSpec.of("GetStatus", ActionSpec.Role.SERVICE_STATUS, "On the service port: says Running or Stopping.");
+            return ActionSpec.of(
+                    "GetStatus", ActionSpec.Role.SERVICE_STATUS, "On the service port: says Running or Stopping.");
         }
 
         @Override

@@ -3,8 +3,8 @@ package org.longshore.cli;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.longshore.runtime.ServiceSettings;
 import org.longshore.config.Settings;
+import org.longshore.runtime.ServiceSettings;
 import org.longshore.server.AccessSettings;
 
 /** Writes a request to this connector's port as a shell command. It leaves out tokens and certificates. */

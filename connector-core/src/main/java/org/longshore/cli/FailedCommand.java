@@ -21,7 +21,8 @@ final class FailedCommand extends ConfigCommand {
             for (Task task : setup.tasks()) {
                 List<FailedFile> page = connection.failed(task, "");
                 while (!page.isEmpty()) {
-                    page.forEach(file -> Terminal.say(file.reference() + ": " + file.message() + " (" + file.outlook() + ")"));
+                    page.forEach(file ->
+                            Terminal.say(file.reference() + ": " + file.message() + " (" + file.outlook() + ")"));
                     count += page.size();
                     page = connection.failed(task, page.get(page.size() - 1).path());
                 }
@@ -32,6 +33,4 @@ final class FailedCommand extends ConfigCommand {
         }
         return count == 0 ? Exit.DONE : Exit.FAILURES;
     }
-
-    
 }

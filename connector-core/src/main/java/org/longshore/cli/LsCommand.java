@@ -68,8 +68,8 @@ final class LsCommand extends FileCommand {
         List<String> references =
                 reference.isEmpty() ? roots.stream().map(task::reference).toList() : List.of(reference);
         for (String named : references) {
-            for (FetchResult.Child item :
-                    entries(connection, task, Map.of("Identifiers", identifier(task, named), "ShowAncestors", "false"))) {
+            for (FetchResult.Child item : entries(
+                    connection, task, Map.of("Identifiers", identifier(task, named), "ShowAncestors", "false"))) {
                 if (isFolder(item)) {
                     list(connection, task, item, references.size() > 1 ? named + "/" : "");
                 } else {
@@ -103,7 +103,9 @@ final class LsCommand extends FileCommand {
         FetchResult result = connection.fetch(request(task, what));
         ResultOutput.printTrouble(result);
         incomplete |= result.total(Count.ERRORS) > 0;
-        return result.listings().stream().flatMap(listing -> listing.entries().stream()).toList();
+        return result.listings().stream()
+                .flatMap(listing -> listing.entries().stream())
+                .toList();
     }
 
     private static boolean isFolder(FetchResult.Child item) {
@@ -115,7 +117,6 @@ final class LsCommand extends FileCommand {
                 isFolder(item)
                         ? COLUMNS.formatted("-", "-", name + "/")
                         : COLUMNS.formatted(
-                                item.size(), requireNonNull(item.modified()).truncatedTo(ChronoUnit.SECONDS),
-                                name));
+                                item.size(), requireNonNull(item.modified()).truncatedTo(ChronoUnit.SECONDS), name));
     }
 }

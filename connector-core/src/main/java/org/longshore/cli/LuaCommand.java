@@ -42,12 +42,15 @@ final class LuaCommand extends ConfigCommand {
     private static void print(String source, Preview preview) {
         Terminal.say(source + " (task " + preview.task() + ")");
         preview.filter().ifPresent(filter -> Terminal.say("  a sync leaves it out, because of the filter " + filter));
-        preview.document().ifPresentOrElse(
-                document -> {
-                    Terminal.say("  reference  " + document.reference());
-                    document.fields().forEach(field -> Terminal.say("  field      " + field.name() + "=" + field.value()));
-                },
-                () -> Terminal.say("  dropped by " + preview.droppedBy()));
+        preview.document()
+                .ifPresentOrElse(
+                        document -> {
+                            Terminal.say("  reference  " + document.reference());
+                            document.fields()
+                                    .forEach(field ->
+                                            Terminal.say("  field      " + field.name() + "=" + field.value()));
+                        },
+                        () -> Terminal.say("  dropped by " + preview.droppedBy()));
         preview.unstored().forEach(field -> Terminal.say("  not stored " + field.name() + "=" + field.value()));
     }
 }

@@ -72,7 +72,11 @@ final class RestoreCommand extends ConfigCommand {
                 HttpTransport::new,
                 referenceOf(setup, path),
                 holdings -> new Restore(
-                        holdings, LocalFiles.path(folder), at, problem -> Terminal.complain("failed: " + problem), setup.environment()),
+                        holdings,
+                        LocalFiles.path(folder),
+                        at,
+                        problem -> Terminal.complain("failed: " + problem),
+                        setup.environment()),
                 Terminal::complain);
         return report(byLedgers(setup, lookup).orElseGet(lookup::byTarget), at);
     }

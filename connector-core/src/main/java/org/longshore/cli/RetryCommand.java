@@ -30,7 +30,8 @@ final class RetryCommand extends ConfigCommand {
         boolean task = what.isEmpty() || setup.config().tasks().stream().anyMatch(what::equalsIgnoreCase);
         FetchResult result;
         try (Connection connection = Connections.open(setup)) {
-            result = Foreground.run(connection,
+            result = Foreground.run(
+                    connection,
                     "Retry",
                     task
                             ? Map.of("TaskSections", CommaList.join(List.of(what)))

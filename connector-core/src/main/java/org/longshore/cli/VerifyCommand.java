@@ -61,7 +61,9 @@ final class VerifyCommand extends RunCommand {
     }
 
     private static List<Finding.Difference> differences(FetchResult result, Count how) {
-        return result.findings(Finding.Difference.class).stream().filter(file -> file.kind() == how).toList();
+        return result.findings(Finding.Difference.class).stream()
+                .filter(file -> file.kind() == how)
+                .toList();
     }
 
     @Override
@@ -71,8 +73,7 @@ final class VerifyCommand extends RunCommand {
                 .filter(count -> repair || count != Count.REPAIRED)
                 .filter(count -> forget || count != Count.FORGOTTEN)
                 .toList();
-        result.counts()
-                .forEach(counts -> Terminal.say(counts.task() + ": " + counts.describe(shown)));
+        result.counts().forEach(counts -> Terminal.say(counts.task() + ": " + counts.describe(shown)));
     }
 
     @Override

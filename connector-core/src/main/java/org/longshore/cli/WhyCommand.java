@@ -20,8 +20,7 @@ final class WhyCommand extends ConfigCommand {
     @Override
     Exit run(Setup setup) {
         try (Connection connection = Connections.openToRead(setup)) {
-            for (Node document : connection.why(referenceOf(setup, path))
-                    .all("document")) {
+            for (Node document : connection.why(referenceOf(setup, path)).all("document")) {
                 document.all("line").forEach(line -> Terminal.say(line.text()));
                 Stream.of("version", "versionsunknown")
                         .flatMap(kind -> document.all(kind).stream())

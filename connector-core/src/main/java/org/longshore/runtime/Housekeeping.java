@@ -22,12 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Samples the throughput, sweeps orphaned temporary files, and expires trash, versions, history and finished actions. */
-record Housekeeping(
-        Setup setup,
-        State state,
-        Receiver receiver,
-        ActionQueue queue,
-        Throughput throughput) {
+record Housekeeping(Setup setup, State state, Receiver receiver, ActionQueue queue, Throughput throughput) {
     private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
     private static final Duration OFTEN = Duration.ofSeconds(2);
     private static final Duration SELDOM = Duration.ofMinutes(10);

@@ -71,7 +71,8 @@ public final class Service implements AutoCloseable {
     private String newToken() {
         UUID id = setup.environment().newId();
         long number = (id.getMostSignificantBits() ^ id.getLeastSignificantBits()) >>> 1;
-        String plain = setup.settings().get(ServiceSettings.HOST) + ":" + setup.settings().get(ServiceSettings.PORT) + ":FETCH:" + number;
+        String plain = setup.settings().get(ServiceSettings.HOST) + ":"
+                + setup.settings().get(ServiceSettings.PORT) + ":FETCH:" + number;
         return Base64.getEncoder().encodeToString(plain.getBytes(UTF_8));
     }
 

@@ -18,7 +18,8 @@ public final class ServiceSettings {
             Setting.of(Scope.SERVER, "ExplicitHost", Type.TEXT, "127.0.0.1", "The address to listen on.");
     public static final Setting<Long> LARGEST_REQUEST = Setting.of(
             Scope.SERVER,
-            "MaxFileUploadSize", QueueSettings.LIMIT,
+            "MaxFileUploadSize",
+            QueueSettings.LIMIT,
             "8GB",
             "The largest request, or -1 for no limit. The file bytes of a sync do not count.");
     public static final Setting<Integer> SERVICE_PORT = Setting.of(

@@ -65,7 +65,6 @@ public record Setup(
                 LandSettings.class,
                 KeepSettings.class,
                 LuaSettings.class,
-                
                 Collector.class));
         declared.addAll(Features.ALL.settings());
         declared.addAll(ofOuterLayers);
@@ -92,7 +91,8 @@ public record Setup(
     /** A task's archive is out of its reach too. A Command's output lies in the state folder, so that alone is within it. */
     private static Task open(Connector connector, Settings settings, List<String> ownFiles) {
         Source store = connector.open(settings);
-        Stream<String> archive = Features.ALL.privateFolders(settings, store.namespace()).stream().map(store::identity);
+        Stream<String> archive = Features.ALL.privateFolders(settings, store.namespace()).stream()
+                .map(store::identity);
         return new Task(
                 settings,
                 store,
@@ -122,8 +122,7 @@ public record Setup(
     /** Compiles every script, so that a broken one stops the start and not the first document. */
     public void loadScripts() {
         for (Task task : tasks) {
-            for (Setting<List<Step>> steps :
-                    List.of(Mapping.ACTIONS, LandSettings.ACTIONS, Collector.ACTIONS)) {
+            for (Setting<List<Step>> steps : List.of(Mapping.ACTIONS, LandSettings.ACTIONS, Collector.ACTIONS)) {
                 Pipeline.load(task.settings().all(steps), task.settings());
             }
         }

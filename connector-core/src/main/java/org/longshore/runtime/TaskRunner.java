@@ -63,7 +63,14 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
         Report sent = new Report(Set.of());
         run(task, SyncOptions.WITHOUT_DELETES, sent, job);
         Report after = new Report(Set.of());
-        Verifier.verify(task, state.database(), Features.ALL, transports, new Verifier.Options(false, false, false), after, job.control());
+        Verifier.verify(
+                task,
+                state.database(),
+                Features.ALL,
+                transports,
+                new Verifier.Options(false, false, false),
+                after,
+                job.control());
         for (Report step : List.of(sent, after)) {
             step.result().findings(Finding.Failed.class).forEach(report::add);
             report.add(task.key(), Count.ERRORS, step.total(Count.ERRORS));
@@ -85,7 +92,11 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
             Optional<Location> only = path.map(task::confine);
             job.report().add(task.key(), Count.SEEN, 0);
             boolean noRows = Features.ALL.ledger(state.database(), task, 0).retry(only.orElse(Location.TOP)) == 0;
-            if (noRows && (only.isPresent() || outstanding(task).summary(Outstanding.Kind.FAILED).isEmpty())) {
+            if (noRows
+                    && (only.isPresent()
+                            || outstanding(task)
+                                    .summary(Outstanding.Kind.FAILED)
+                                    .isEmpty())) {
                 job.report().note(task.key(), "nothing there has failed");
             } else if (only.isPresent()) {
                 retryAt(only.get(), task, job);
@@ -100,7 +111,8 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
         Rows ledger = new Rows(state.database());
         List<Row> page = ledger.failed(task.key(), "", PAGE);
         while (!page.isEmpty()) {
-            List<Location> files = page.stream().map(Row::source).filter(location::holds).toList();
+            List<Location> files =
+                    page.stream().map(Row::source).filter(location::holds).toList();
             if (!files.isEmpty()) {
                 run(task, SyncOptions.only(files), job.report(), job);
             }

@@ -107,7 +107,8 @@ final class ActionHandler extends Handler.Abstract {
         try {
             decoder.readTarget(monitored.matches() ? "action=" + monitored.group(1) : target);
             Dispatcher dispatcher = portOf(request).equals(ServiceSettings.SERVICE_PORT.name())
-                    ? actions.servicePort() : actions.actionPort();
+                    ? actions.servicePort()
+                    : actions.actionPort();
             Caller caller = Caller.of(request);
             boolean local = portOf(request).equals(CommandPort.NAME);
             if (local) {

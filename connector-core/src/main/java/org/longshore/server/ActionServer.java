@@ -45,8 +45,8 @@ public final class ActionServer implements AutoCloseable {
         server = new Server(threads);
         tls = Tls.namedBy(settings, AccessSettings.SSL_CONFIG);
         commandPort = new CommandPort(ServiceSettings.stateFolder(settings.config()));
-        server.setHandler(new GracefulHandler(
-                new ActionHandler(service, actions, new Access(settings), new BrowserGuard(settings, tls), commandPort)));
+        server.setHandler(new GracefulHandler(new ActionHandler(
+                service, actions, new Access(settings), new BrowserGuard(settings, tls), commandPort)));
         server.setStopTimeout(2000);
         server.addBean(makingRoomWhenBusy(server));
         listen(ServiceSettings.PORT);

@@ -16,9 +16,9 @@ import org.longshore.aci.call.Call;
 import org.longshore.runtime.queue.Spool;
 import org.longshore.spi.Failure;
 import org.longshore.wire.http.Batch;
+import org.longshore.wire.http.Parts;
 import org.longshore.wire.xml.IdentifiersXml;
 import org.longshore.wire.xml.InsertXml;
-import org.longshore.wire.http.Parts;
 
 /** Gathers a call from the target and the body of a request. Closing it frees what it spooled. */
 final class RequestDecoder implements AutoCloseable {

@@ -39,7 +39,8 @@ public record Tasks(List<Task> all) {
         return all.stream()
                 .filter(task -> task.namespace().holds(reference))
                 .max(closest)
-                .orElseThrow(() -> Failure.denied(reference + " is outside the root of every task; use a reference under "
+                .orElseThrow(() -> Failure.denied(reference
+                        + " is outside the root of every task; use a reference under "
                         + all.stream().map(task -> task.namespace().describe()).collect(Collectors.joining(" or "))));
     }
 

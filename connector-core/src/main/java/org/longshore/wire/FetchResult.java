@@ -75,6 +75,7 @@ public record FetchResult(
     }
 
     public boolean listsFailures() {
-        return documents.stream().anyMatch(DocumentResult::hasFailed) || !findings(Finding.Failed.class).isEmpty();
+        return documents.stream().anyMatch(DocumentResult::hasFailed)
+                || !findings(Finding.Failed.class).isEmpty();
     }
 }

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** What a run or a verify has to say of one file. A {@link Report} lists the first of each kind. */
 public sealed interface Finding {
     String reference();
+
     record Failed(String reference, String message) implements Finding {}
 
     /** The file waits for a later run. */
@@ -19,6 +20,4 @@ public sealed interface Finding {
     /** A copy that is missing, altered or extra. */
     record Difference(
             Count kind, String reference, @Nullable String source, String message) implements Finding {}
-
-    
 }

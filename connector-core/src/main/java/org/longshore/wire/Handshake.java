@@ -70,7 +70,8 @@ public record Handshake(
         List<Integer> order = IntStream.range(0, namespaces.size())
                 .boxed()
                 .sorted(Comparator.comparing(
-                        i -> Integer.toUnsignedLong(Lists.transform(earlier.namespaces, Namespace::describe).indexOf(namespaces.get(i).describe()))))
+                        i -> Integer.toUnsignedLong(Lists.transform(earlier.namespaces, Namespace::describe)
+                                .indexOf(namespaces.get(i).describe()))))
                 .toList();
         List<String> references = rootReferences();
         Handshake sorted = new Handshake(
@@ -137,5 +138,4 @@ public record Handshake(
     public String roots() {
         return namespaces.stream().map(Namespace::describe).sorted().distinct().collect(Collectors.joining(" or "));
     }
-
 }

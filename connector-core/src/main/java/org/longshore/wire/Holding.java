@@ -1,10 +1,10 @@
 package org.longshore.wire;
-import org.longshore.wire.http.Listing;
 
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Checksum;
+import org.longshore.wire.http.Listing;
 
 /**
  * Content that a target holds for a reference.

@@ -11,8 +11,8 @@ import org.longshore.aci.call.Call;
 import org.longshore.runtime.queue.Spool;
 import org.longshore.runtime.queue.Spools;
 import org.longshore.spi.Failure;
-import org.longshore.wire.xml.InsertXmlFuzzer;
 import org.longshore.wire.http.Parts;
+import org.longshore.wire.xml.InsertXmlFuzzer;
 
 /** Fuzzes the decoding of a request. An input is a line with the target, a line with the content type, and a body. */
 public final class RequestFuzzer {

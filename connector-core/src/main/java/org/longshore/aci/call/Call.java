@@ -81,8 +81,6 @@ public record Call(
         return find(parameter).orElse(List.of());
     }
 
-    
-
     public static Failure missing(Parameter<?> parameter) {
         return ErrorCode.ERRORPARAMMISSING.failure(
                 "the parameter " + parameter.name() + " is missing. " + parameter.help());

@@ -11,7 +11,8 @@ public record IdentifiedFile(Identifier identifier, Task task, Location location
         Identifier identifier = Identifier.decode(text);
         Task task = taskOf(setup, call, identifier, toWrite);
         String reference = identifier.reference();
-        return new IdentifiedFile(identifier, task, toWrite ? task.confineForWriting(reference) : task.confine(reference));
+        return new IdentifiedFile(
+                identifier, task, toWrite ? task.confineForWriting(reference) : task.confine(reference));
     }
 
     public static Task taskOf(Setup setup, Call call, Identifier identifier, boolean toWrite) {

@@ -68,16 +68,22 @@ final class ChangeRequest {
             job.report().expect(identifiers.size());
             refusedUnder.forEach((i, task) -> {
                 job.report().count(task.key(), Count.ERRORS);
-                task.tally().addError(requireNonNull(results.get(i)).failure().orElseThrow().fault());
+                task.tally()
+                        .addError(requireNonNull(results.get(i))
+                                .failure()
+                                .orElseThrow()
+                                .fault());
             });
             Iterator<Integer> positions = changes.keySet().iterator();
             try {
-                method.call(List.copyOf(changes.values()), job.operation(), result -> results.put(positions.next(), result));
+                method.call(
+                        List.copyOf(changes.values()),
+                        job.operation(),
+                        result -> results.put(positions.next(), result));
             } finally {
-                results.forEach((i, result) -> job.report().add(new FetchResult.Handled(identifiers.get(i), result.reference(), result.failure())));
+                results.forEach((i, result) -> job.report()
+                        .add(new FetchResult.Handled(identifiers.get(i), result.reference(), result.failure())));
             }
         });
     }
-
-    
 }

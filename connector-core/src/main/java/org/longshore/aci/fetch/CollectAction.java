@@ -138,8 +138,11 @@ record CollectAction(Setup setup, State state, TaskRunner runner) implements Fet
     private void requireLanded(IdentifiedFile named, Report sent) {
         Task task = named.task();
         if (sent.of(task.key(), Count.UNAVAILABLE) > 0) {
-            throw Failure.unavailable(
-                    "the ingest target is unavailable: " + sent.result().notes().stream().map(FetchResult.Note::text).findFirst().orElse(""));
+            throw Failure.unavailable("the ingest target is unavailable: "
+                    + sent.result().notes().stream()
+                            .map(FetchResult.Note::text)
+                            .findFirst()
+                            .orElse(""));
         }
         Optional<Row> row = new Rows(state.database()).find(task.key(), named.location());
         boolean consumed = row.isEmpty()

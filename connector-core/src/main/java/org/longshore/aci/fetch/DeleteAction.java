@@ -28,7 +28,8 @@ record DeleteAction(Setup setup, Receiver receiver) implements FetchAction {
     @Override
     public Work prepare(Call call) {
         Overrides.apply(setup, spec(), call);
-        return ChangeRequest.prepare(setup, call, call.all(Parameter.IDENTIFIERS), DeleteAction::decode, receiver::delete);
+        return ChangeRequest.prepare(
+                setup, call, call.all(Parameter.IDENTIFIERS), DeleteAction::decode, receiver::delete);
     }
 
     private static Change.Delete decode(String section, Identifier identifier, int position) {

@@ -25,7 +25,7 @@ record EachIdentifier(Setup setup, Call call, Count done) {
     }
 
     FetchAction.Work inOrder(List<String> identifiers, Treatment treatment) {
-        
+
         if (identifiers.isEmpty()) {
             throw Call.missing(Parameter.IDENTIFIERS);
         }

@@ -28,6 +28,4 @@ final class FailedDirectory {
         }
         return asked;
     }
-
-    
 }

@@ -50,13 +50,16 @@ public record FetchRequestAction(Fetch fetch, ActionQueue queue) implements Acti
     @Override
     public Reply run(Call call) {
         if (call.get(SYNC)) {
-            return new Reply.Data(ResultXml.write(fetch.runNow(call), specFor(call).name()));
+            return new Reply.Data(
+                    ResultXml.write(fetch.runNow(call), specFor(call).name()));
         }
         if (call.parts() != null) {
             throw Failure.invalid("a request with data parts is not queued; add Sync=true");
         }
         FetchRequest request = new FetchRequest(call.parameters(), call.insertXml());
-        String token = call.find(REQUEST_ID).map(id -> queue.addOnce(request, id.toString())).orElseGet(() -> queue.add(request));
+        String token = call.find(REQUEST_ID)
+                .map(id -> queue.addOnce(request, id.toString()))
+                .orElseGet(() -> queue.add(request));
         return new Reply.Data(Node.data().add("token", token));
     }
 }

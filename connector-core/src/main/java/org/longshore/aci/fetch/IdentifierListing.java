@@ -152,7 +152,8 @@ final class IdentifierListing {
         Identifier identifier = Identifier.of(task, entry);
         String attributes = (entry.isFolder() ? "container" : "document")
                 + (filter.excludes(entry).isPresent() ? ",excluded" : "");
-        String name = parent.equals(ROOT) ? identifier.reference() : entry.location().name();
+        String name =
+                parent.equals(ROOT) ? identifier.reference() : entry.location().name();
         FetchResult.Child child = new FetchResult.Child(
                 identifier.encode(),
                 call.get(ATTRIBUTES) ? attributes : null,
@@ -180,7 +181,6 @@ final class IdentifierListing {
 
     private void unreadable(Location location, Failure failure) {
         job.report().count(task.key(), Count.ERRORS);
-        job.report()
-                .add(new Finding.Failed(task.reference(location), failure.getMessage()));
+        job.report().add(new Finding.Failed(task.reference(location), failure.getMessage()));
     }
 }

@@ -57,11 +57,16 @@ record InsertAction(Setup setup, Receiver receiver) implements FetchAction {
         if (call.find(XML_CHECKSUM).isEmpty() && inserts.stream().anyMatch(insert -> insert.terms() != null)) {
             throw Call.missing(XML_CHECKSUM);
         }
-        InsertRequest request = new InsertRequest(call.text(Parameter.CONFIG_SECTION), inserts, task -> task.under(config));
+        InsertRequest request =
+                new InsertRequest(call.text(Parameter.CONFIG_SECTION), inserts, task -> task.under(config));
         return new Work(receiver.admit(request), job -> {
             job.report().expect(inserts.size());
             try (InlineContent inline = new InlineContent(xml)) {
-                receiver.insert(request, new HttpInsertBody(inline, call.parts()), job.operation(), result -> list(result, job.report()));
+                receiver.insert(
+                        request,
+                        new HttpInsertBody(inline, call.parts()),
+                        job.operation(),
+                        result -> list(result, job.report()));
             }
         });
     }

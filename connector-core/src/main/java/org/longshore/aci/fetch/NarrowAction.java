@@ -24,12 +24,11 @@ record NarrowAction(Setup setup, Receiver receiver) implements FetchAction {
                 Parameter.CONFIG_SECTION);
     }
 
-    
-
     @Override
     public Work prepare(Call call) {
         Overrides.apply(setup, spec(), call);
-        return ChangeRequest.prepare(setup, call, call.all(Parameter.IDENTIFIERS), NarrowAction::decode, receiver::narrow);
+        return ChangeRequest.prepare(
+                setup, call, call.all(Parameter.IDENTIFIERS), NarrowAction::decode, receiver::narrow);
     }
 
     private static Change.Narrow decode(String section, Identifier identifier, int position) {
@@ -39,7 +38,9 @@ record NarrowAction(Setup setup, Receiver receiver) implements FetchAction {
             throw Failure.invalid(
                     "the identifier needs the property " + Identifier.MODE + ", an octal mode such as 600");
         }
-        return new Change.Narrow(section, identifier.reference(),
+        return new Change.Narrow(
+                section,
+                identifier.reference(),
                 Checksum.parseAll(properties.getOrDefault(Identifier.SENT, "")),
                 Integer.parseInt(mode, 8));
     }

@@ -84,11 +84,7 @@ record SynchronizeAction(Setup setup, TaskRunner runner, IntSupplier productUid)
         return task.settings().get(SyncSettings.SOURCE_FIELDS)
                 ? List.of(
                         new Field("source_connector_run_id", job.token()),
-                        new Field(
-                                "source_connector_server_id",
-                                Integer.toString(productUid.getAsInt())))
+                        new Field("source_connector_server_id", Integer.toString(productUid.getAsInt())))
                 : List.of();
     }
-
-    
 }

@@ -15,7 +15,6 @@ record UpdateAction(Setup setup, Receiver receiver) implements FetchAction {
     static final Parameter<String> XML = Parameter.text(
             "IdentifiersXML",
             "The documents and fields: <IdentifiersXML><identifier value=\"ID\"><metadata name=\"F\" value=\"v\"/></identifier></IdentifiersXML>.");
-    
 
     @Override
     public ActionSpec spec() {
@@ -37,7 +36,8 @@ record UpdateAction(Setup setup, Receiver receiver) implements FetchAction {
                 setup,
                 call,
                 identifiers,
-                (section, identifier, i) -> new Change.Update(section, identifier.reference(), items.get(i).fields()),
+                (section, identifier, i) -> new Change.Update(
+                        section, identifier.reference(), items.get(i).fields()),
                 receiver::update);
     }
 }

@@ -19,7 +19,6 @@ public record HandshakeAction(Receiver receiver) implements Action {
             Type.number(1, Long.MAX_VALUE),
             "",
             "With Anchor: the number of a run that is about to change the target. Requests of earlier runs are refused from then on.");
-    
 
     @Override
     public ActionSpec spec() {
@@ -36,7 +35,10 @@ public record HandshakeAction(Receiver receiver) implements Action {
     @Override
     public Reply run(Call call) {
         Transport.Greeting greeting = receiver.greet(
-                call.text(Parameter.CONFIG_SECTION), call.text(Parameter.SENDER), call.exactlyOrEmpty(ANCHOR), call.find(RUN));
+                call.text(Parameter.CONFIG_SECTION),
+                call.text(Parameter.SENDER),
+                call.exactlyOrEmpty(ANCHOR),
+                call.find(RUN));
         return new Reply.Data(HandshakeXml.write(greeting));
     }
 }

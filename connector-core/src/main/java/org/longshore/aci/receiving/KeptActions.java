@@ -131,8 +131,4 @@ public final class KeptActions {
             return new Reply.Data(Node.data());
         }
     }
-
-    
-
-    
 }

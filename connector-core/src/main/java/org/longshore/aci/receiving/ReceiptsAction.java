@@ -28,6 +28,7 @@ public record ReceiptsAction(Receiver receiver) implements Action {
     public Reply run(Call call) {
         String sender = call.get(Parameter.SENDER);
         long from = call.get(FROM);
-        return ListingReply.of((lines, problems) -> receiver.receipts(sender, from, receipt -> lines.accept(receipt.toText())));
+        return ListingReply.of(
+                (lines, problems) -> receiver.receipts(sender, from, receipt -> lines.accept(receipt.toText())));
     }
 }

@@ -30,7 +30,8 @@ public record FailedAction(Setup setup, StatusReader status) implements Action {
     public Reply run(Call call) {
         Node files = new Node("tasks");
         for (Task task : TaskChoice.namedOrAll(setup, call)) {
-            for (FailedFile file : status.failed(task, call.exactlyOrEmpty(Parameter.AFTER), call.get(Parameter.PAGE_SIZE))) {
+            for (FailedFile file :
+                    status.failed(task, call.exactlyOrEmpty(Parameter.AFTER), call.get(Parameter.PAGE_SIZE))) {
                 files.add(new Node("failed")
                         .with("task", file.task())
                         .with("reference", file.reference())

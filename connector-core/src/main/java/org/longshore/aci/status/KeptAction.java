@@ -33,7 +33,9 @@ public record KeptAction(Setup setup, StatusReader status) implements Action {
         Node data = Node.data();
         for (Task task : TaskChoice.namedOrAll(setup, call)) {
             KeptStatus kept = status.kept(task, sender);
-            Node node = new Node("task").with("name", kept.task()).with("keptunknown", kept.unknown().orElse(null));
+            Node node = new Node("task")
+                    .with("name", kept.task())
+                    .with("keptunknown", kept.unknown().orElse(null));
             kept.sizes().ifPresent(sizes -> KeptXml.write(sizes, node));
             data.add(node);
         }
@@ -44,7 +46,9 @@ public record KeptAction(Setup setup, StatusReader status) implements Action {
     public static List<KeptStatus> read(Node data) {
         return data.all("task").stream()
                 .map(task -> new KeptStatus(
-                        task.attribute("name"), KeptXml.read(task), Optional.ofNullable(task.attributeOrNull("keptunknown"))))
+                        task.attribute("name"),
+                        KeptXml.read(task),
+                        Optional.ofNullable(task.attributeOrNull("keptunknown"))))
                 .toList();
     }
 }

@@ -47,7 +47,9 @@ public final class MetricsAction implements Action {
     @Override
     public ActionSpec spec() {
         return ActionSpec.of(
-                "Metrics", ActionSpec.Role.QUERY, "Gives the metrics in Prometheus's text format. It is also at /metrics.");
+                "Metrics",
+                ActionSpec.Role.QUERY,
+                "Gives the metrics in Prometheus's text format. It is also at /metrics.");
     }
 
     @Override

@@ -38,7 +38,8 @@ public record OutstandingAction(Setup setup, StatusReader status) implements Act
     public Reply run(Call call) {
         Node data = Node.data();
         for (Task task : TaskChoice.namedOrAll(setup, call)) {
-            for (UndoneItem item : status.undone(task, call.get(KIND), call.exactlyOrEmpty(Parameter.AFTER), call.get(Parameter.PAGE_SIZE))) {
+            for (UndoneItem item : status.undone(
+                    task, call.get(KIND), call.exactlyOrEmpty(Parameter.AFTER), call.get(Parameter.PAGE_SIZE))) {
                 data.add(new Node("item")
                         .with("task", item.task())
                         .with("reference", item.reference().orElse(null))

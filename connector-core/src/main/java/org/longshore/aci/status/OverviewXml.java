@@ -25,8 +25,12 @@ public final class OverviewXml {
                         .with("paused", overview.paused())
                         .with("time", overview.time().getEpochSecond()))
                 .addAll(overview.tasks().stream().map(OverviewXml::write).toList())
-                .add(new Node("runs").addAll(overview.runs().stream().map(OverviewXml::write).toList()))
-                .add(new Node("throughput").addAll(overview.throughput().stream().map(OverviewXml::write).toList()));
+                .add(new Node("runs")
+                        .addAll(overview.runs().stream().map(OverviewXml::write).toList()))
+                .add(new Node("throughput")
+                        .addAll(overview.throughput().stream()
+                                .map(OverviewXml::write)
+                                .toList()));
     }
 
     public static Overview read(Node data) {
@@ -40,7 +44,9 @@ public final class OverviewXml {
                 Instant.ofEpochSecond(connector.number("time")),
                 data.all("task").stream().map(OverviewXml::readTask).toList(),
                 data.all("runs", "run").stream().map(OverviewXml::readRun).toList(),
-                data.all("throughput", "sample").stream().map(OverviewXml::readSample).toList());
+                data.all("throughput", "sample").stream()
+                        .map(OverviewXml::readSample)
+                        .toList());
     }
 
     private static Node write(TaskStatus task) {
@@ -51,7 +57,9 @@ public final class OverviewXml {
                 .with("writable", task.writable())
                 .with("watching", task.watching())
                 .with("nextrun", task.nextRun().map(Instant::getEpochSecond).orElse(null))
-                .with("lastsuccess", task.lastSuccess().map(Instant::getEpochSecond).orElse(null))
+                .with(
+                        "lastsuccess",
+                        task.lastSuccess().map(Instant::getEpochSecond).orElse(null))
                 .with("lastheld", task.lastHeld().map(Instant::toEpochMilli).orElse(null))
                 .with("landed", task.sinceStart().landed())
                 .with("bytes", task.sinceStart().bytes())
@@ -60,10 +68,11 @@ public final class OverviewXml {
                 .with("waiting", task.undone().waiting())
                 .with("held", task.undone().held());
         task.roots().forEach(root -> node.add("root", root));
-        task.work().ifPresent(work -> node.add(ResultXml.write(work.progress())
-                .with("action", work.action())
-                .with("token", work.token())
-                .with("started", work.started().getEpochSecond())));
+        task.work()
+                .ifPresent(work -> node.add(ResultXml.write(work.progress())
+                        .with("action", work.action())
+                        .with("token", work.token())
+                        .with("started", work.started().getEpochSecond())));
         return node;
     }
 
@@ -116,6 +125,8 @@ public final class OverviewXml {
 
     private static Throughput.Sample readSample(Node sample) {
         return new Throughput.Sample(
-                Instant.ofEpochSecond(sample.number("time")), Double.parseDouble(sample.attribute("files")), sample.number("bytes"));
+                Instant.ofEpochSecond(sample.number("time")),
+                Double.parseDouble(sample.attribute("files")),
+                sample.number("bytes"));
     }
 }

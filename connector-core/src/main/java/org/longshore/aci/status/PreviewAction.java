@@ -16,21 +16,30 @@ public record PreviewAction(Setup setup) implements Action {
     @Override
     public ActionSpec spec() {
         return ActionSpec.of(
-                "Preview", ActionSpec.Role.QUERY, "Gives the reference and fields that a file would be sent with.", PATH);
+                "Preview",
+                ActionSpec.Role.QUERY,
+                "Gives the reference and fields that a file would be sent with.",
+                PATH);
     }
 
     @Override
     public Reply run(Call call) {
         Node data = Node.data();
         for (Preview preview : Preview.of(setup, call.exactly(PATH))) {
-            Node node = new Node("document").with("task", preview.task()).with("filter", preview.filter().orElse(null));
-            preview.document().ifPresentOrElse(
-                    document -> {
-                        node.with("reference", document.reference());
-                        document.fields().forEach(field -> node.add(Node.leaf("field", field.value()).with("name", field.name())));
-                    },
-                    () -> node.with("droppedby", preview.droppedBy()));
-            preview.unstored().forEach(field -> node.add(Node.leaf("fact", field.value()).with("name", field.name())));
+            Node node = new Node("document")
+                    .with("task", preview.task())
+                    .with("filter", preview.filter().orElse(null));
+            preview.document()
+                    .ifPresentOrElse(
+                            document -> {
+                                node.with("reference", document.reference());
+                                document.fields()
+                                        .forEach(field -> node.add(Node.leaf("field", field.value())
+                                                .with("name", field.name())));
+                            },
+                            () -> node.with("droppedby", preview.droppedBy()));
+            preview.unstored()
+                    .forEach(field -> node.add(Node.leaf("fact", field.value()).with("name", field.name())));
             data.add(node);
         }
         return new Reply.Data(data);

@@ -36,7 +36,10 @@ public record WhyAction(Service service) implements Action {
     @Override
     public ActionSpec spec() {
         return ActionSpec.of(
-                "Why", ActionSpec.Role.QUERY, "Says where a file is or why it is not there, with its latest events.", PATH);
+                "Why",
+                ActionSpec.Role.QUERY,
+                "Says where a file is or why it is not there, with its latest events.",
+                PATH);
     }
 
     @Override
@@ -47,7 +50,11 @@ public record WhyAction(Service service) implements Action {
         Node data = Node.data();
         for (Task task : setup.tasks().stream().filter(Setup::sends).toList()) {
             Explainer explainer = new Explainer(task, state.database(), Features.ALL, HttpTransport::new);
-            explainer.sourceOf(path).map(explainer::explain).map(WhyAction::toNode).ifPresent(data::add);
+            explainer
+                    .sourceOf(path)
+                    .map(explainer::explain)
+                    .map(WhyAction::toNode)
+                    .ifPresent(data::add);
         }
         if (data.children().isEmpty()) {
             setup.tasks().stream()

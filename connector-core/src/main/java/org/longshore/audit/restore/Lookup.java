@@ -29,7 +29,12 @@ import org.longshore.wire.Transport;
  * @param start begins a restore from these holdings
  * @param notes gets a sentence when the answer is not the ledger's alone
  */
-public record Lookup(List<Task> tasks, Transport.Factory transports, String reference, Function<Holdings, Restore> start, Consumer<String> notes) {
+public record Lookup(
+        List<Task> tasks,
+        Transport.Factory transports,
+        String reference,
+        Function<Holdings, Restore> start,
+        Consumer<String> notes) {
     public List<Task> senders() {
         return tasks.stream().filter(Lookup::sends).toList();
     }
@@ -77,7 +82,8 @@ public record Lookup(List<Task> tasks, Transport.Factory transports, String refe
                 notes.accept(task.key() + ": this ledger may not know of all that has landed, so "
                         + place.map(found -> "what else the target holds at " + found + " is restored too")
                                 .orElse("the target may hold more; ask by its own path to be sure"));
-                place.ifPresent(found -> restore.ofTargetBeyond(landings, target.handshake().resolve(found)));
+                place.ifPresent(found ->
+                        restore.ofTargetBeyond(landings, target.handshake().resolve(found)));
             }
             return restore.result();
         }

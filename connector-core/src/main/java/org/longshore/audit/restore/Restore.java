@@ -16,7 +16,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
@@ -26,6 +25,7 @@ import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.longshore.ledger.Landings;
 import org.longshore.spi.Checksum;
+import org.longshore.spi.Environment;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
@@ -78,7 +78,8 @@ public final class Restore implements AutoCloseable {
     private volatile boolean unavailable;
 
     /** With no time, each file gets the last content that landed. {@code problems} gets a sentence for each error. */
-    public Restore(Holdings holdings, Path folder, @Nullable Instant at, Consumer<String> problems, Environment environment) {
+    public Restore(
+            Holdings holdings, Path folder, @Nullable Instant at, Consumer<String> problems, Environment environment) {
         this.threads = environment.newPool("restore", THREADS);
         this.holdings = holdings;
         this.destination = new Destination(folder.toAbsolutePath().normalize());

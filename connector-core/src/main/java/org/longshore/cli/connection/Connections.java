@@ -29,9 +29,12 @@ public final class Connections {
 
     public static Connection open(Setup setup) {
         Path folder = ServiceSettings.stateFolder(setup.config());
-        return await(folder, () -> holding(setup, folder).or(() -> serving(setup, folder, changed -> {
-            throw new ConfigException(changed);
-        })));
+        return await(
+                folder,
+                () -> holding(setup, folder)
+                        .or(() -> serving(setup, folder, changed -> {
+                            throw new ConfigException(changed);
+                        })));
     }
 
     /** For commands that change nothing. It takes no lock, so it neither waits for a sync nor keeps one from starting. */
@@ -49,8 +52,10 @@ public final class Connections {
         // The first attempt nearly always works, and spares the command the loading of Failsafe.
         return attempt.get()
                 .or(() -> retrying(attempt))
-                .orElseThrow(() -> Failure.unavailable("another process holds the state folder " + folder + ", and it is not serving;"
-                        + " it is probably an earlier command that is still running. Try again when it has ended"));
+                .orElseThrow(
+                        () -> Failure.unavailable(
+                                "another process holds the state folder " + folder + ", and it is not serving;"
+                                        + " it is probably an earlier command that is still running. Try again when it has ended"));
     }
 
     private static Optional<Connection> retrying(Supplier<Optional<Connection>> attempt) {
@@ -98,8 +103,9 @@ public final class Connections {
             return Optional.empty();
         }
         if (!status.textOf("configdigest").equals(setup.digest())) {
-            ifChanged.accept(setup.config().file() + " has changed since the connector on port " + status.textOf("aciport")
-                    + " read it, or its variables have other values here; restart that connector, or set them");
+            ifChanged.accept(
+                    setup.config().file() + " has changed since the connector on port " + status.textOf("aciport")
+                            + " read it, or its variables have other values here; restart that connector, or set them");
         }
         return Optional.of(new RemoteConnection(client));
     }

@@ -19,7 +19,8 @@ public final class Foreground {
         Map<String, String> request = new HashMap<>(parameters);
         request.putAll(Map.of("action", "Fetch", "FetchAction", action, "Sync", "true", "ActionID", id));
         CompletableFuture<FetchResult> result = CompletableFuture.supplyAsync(
-                () -> connection.fetch(request), work -> Threads.named("command").newThread(work).start());
+                () -> connection.fetch(request),
+                work -> Threads.named("command").newThread(work).start());
         CompletableFuture<Boolean> ended = result.handle((value, failure) -> true);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!ended.isDone() && connection.stop(id)) {
@@ -27,7 +28,9 @@ public final class Foreground {
             }
         }));
         try (ProgressLine line = new ProgressLine()) {
-            while (!ended.copy().completeOnTimeout(false, 250, TimeUnit.MILLISECONDS).join()) {
+            while (!ended.copy()
+                    .completeOnTimeout(false, 250, TimeUnit.MILLISECONDS)
+                    .join()) {
                 connection.progress(id).ifPresent(line::show);
             }
             return result.join();

@@ -41,7 +41,9 @@ record LocalConnection(Service service) implements Connection {
     @Override
     public List<KeptStatus> kept() {
         StatusReader status = new StatusReader(service);
-        return service.setup().tasks().stream().map(task -> status.kept(task, "")).toList();
+        return service.setup().tasks().stream()
+                .map(task -> status.kept(task, ""))
+                .toList();
     }
 
     @Override
@@ -73,7 +75,9 @@ record LocalConnection(Service service) implements Connection {
 
     @Override
     public Outcome insert(Task task, Upload upload) {
-        return new InProcessTransport(service.receiver(), task.name()).insert(List.of(upload)).get(0);
+        return new InProcessTransport(service.receiver(), task.name())
+                .insert(List.of(upload))
+                .get(0);
     }
 
     @Override

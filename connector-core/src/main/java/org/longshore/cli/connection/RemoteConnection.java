@@ -53,7 +53,8 @@ record RemoteConnection(ActionClient client) implements Connection {
     @Override
     public Optional<Progress> progress(String actionId) {
         return queueInfo("progress", actionId)
-                .flatMap(data -> data.all("action", "progress", "stage").stream().findFirst())
+                .flatMap(
+                        data -> data.all("action", "progress", "stage").stream().findFirst())
                 .map(ResultXml::readProgress);
     }
 
@@ -72,8 +73,11 @@ record RemoteConnection(ActionClient client) implements Connection {
 
     @Override
     public Outcome insert(Task task, Upload upload) {
-        Map<String, String> request = Map.of("action", "Fetch", "FetchAction", "Insert", "Sync", "true", "ConfigSection", task.name());
-        return ResultXml.read(client.send(request, NO_TIMEOUT, batch -> batch.uploads(List.of(upload)))).outcomes().get(0);
+        Map<String, String> request =
+                Map.of("action", "Fetch", "FetchAction", "Insert", "Sync", "true", "ConfigSection", task.name());
+        return ResultXml.read(client.send(request, NO_TIMEOUT, batch -> batch.uploads(List.of(upload))))
+                .outcomes()
+                .get(0);
     }
 
     @Override

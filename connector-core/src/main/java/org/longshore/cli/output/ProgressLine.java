@@ -29,7 +29,8 @@ public final class ProgressLine implements AutoCloseable {
         String left = share > 0
                 ? ", " + Times.describe(Duration.ofSeconds((long) (seconds * (1 - share) / share))) + " left"
                 : "";
-        String text = progress.isWaiting() ? progress.activity()
+        String text = progress.isWaiting()
+                ? progress.activity()
                 : done + (known ? " of " + all : "") + " files, " + size(bytes) + ", "
                         + size((long) ((double) bytes / seconds)) + "/s" + left;
         if (terminal) {

@@ -21,7 +21,8 @@ public final class ResultOutput {
         List<Finding.Failed> failures = result.findings(Finding.Failed.class);
         failures.forEach(failed -> Terminal.complain("failed: " + failed.reference() + ": " + failed.message()));
         if (failures.size() >= Report.MOST_LISTED) {
-            Terminal.complain("only the first " + Report.MOST_LISTED + " failures are shown; the failed command lists them all");
+            Terminal.complain(
+                    "only the first " + Report.MOST_LISTED + " failures are shown; the failed command lists them all");
         }
         result.notes().forEach(note -> Terminal.complain(note.task() + ": " + note.text()));
     }

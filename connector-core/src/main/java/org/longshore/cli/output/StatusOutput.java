@@ -19,8 +19,8 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
     public void print(Settings connector) {
         Terminal.say("The " + overview.connector() + " connector is "
                 + (overview.serving()
-                        ? "serving on port " + connector.get(ServiceSettings.PORT) + ", with " + overview.queued() + " queued"
-                                + (overview.paused() ? " and its queue paused" : "")
+                        ? "serving on port " + connector.get(ServiceSettings.PORT) + ", with " + overview.queued()
+                                + " queued" + (overview.paused() ? " and its queue paused" : "")
                         : "not serving"));
         overview.tasks().forEach(this::print);
     }
@@ -29,18 +29,25 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
         Terminal.say("");
         Terminal.say(task.name() + ": " + task.phase().label());
         task.roots().forEach(root -> line("root", root));
-        task.work().ifPresent(work -> line(
-                "now",
-                work.action() + ", " + work.progress().done() + " files done"
-                        + (work.progress().isWaiting() ? ". " + work.progress().activity() : "")));
+        task.work()
+                .ifPresent(work -> line(
+                        "now",
+                        work.action() + ", " + work.progress().done() + " files done"
+                                + (work.progress().isWaiting()
+                                        ? ". " + work.progress().activity()
+                                        : "")));
         keptOf(task).flatMap(KeptStatus::sizes).ifPresent(sizes -> {
             line("versions", inWords(sizes.versions()));
             line("trash", inWords(sizes.trash()));
         });
         keptOf(task).flatMap(KeptStatus::unknown).ifPresent(why -> line("versions", "not known: " + why));
-        task.target().ifPresentOrElse(
-                target -> printSending(task, target),
-                () -> line("since start", task.sinceStart().landed() + " landed, " + task.sinceStart().errors() + " errors"));
+        task.target()
+                .ifPresentOrElse(
+                        target -> printSending(task, target),
+                        () -> line(
+                                "since start",
+                                task.sinceStart().landed() + " landed, "
+                                        + task.sinceStart().errors() + " errors"));
     }
 
     private void printSending(TaskStatus task, String target) {
@@ -49,11 +56,15 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
                 .filter(run -> run.task().equals(task.name()) && run.duration().isPresent())
                 .findFirst()
                 .ifPresent(run -> line(
-                        "last run", Times.FOR_PEOPLE.format(run.started()) + ": " + run.summary().counts().describe(RUN_FIGURES)));
+                        "last run",
+                        Times.FOR_PEOPLE.format(run.started()) + ": "
+                                + run.summary().counts().describe(RUN_FIGURES)));
         line("last success", task.lastSuccess().map(Times.FOR_PEOPLE::format).orElse("never"));
         line("next run", task.nextRun().map(Times.FOR_PEOPLE::format).orElse("not scheduled"));
         TaskStatus.Undone undone = task.undone();
-        line("outstanding", undone.failed() + " failed, " + undone.waiting() + " waiting, " + undone.held() + " deletes held");
+        line(
+                "outstanding",
+                undone.failed() + " failed, " + undone.waiting() + " waiting, " + undone.held() + " deletes held");
     }
 
     private static String inWords(KeptSizes.Size size) {

@@ -8,9 +8,9 @@ import org.longshore.lua.Pipeline;
 import org.longshore.runtime.Setup;
 import org.longshore.scan.Filter;
 import org.longshore.scan.Mapping;
-import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Field;
+import org.longshore.task.Document;
 import org.longshore.task.Task;
 
 /**
@@ -21,10 +21,13 @@ import org.longshore.task.Task;
  * @param droppedBy that script, or empty text
  * @param unstored the facts of the file that scripts can read, but that are not sent with it
  */
-public record Preview(String task, Optional<String> filter, Optional<Document> document, String droppedBy, List<Field> unstored) {
+public record Preview(
+        String task, Optional<String> filter, Optional<Document> document, String droppedBy, List<Field> unstored) {
     /** One for each task whose root holds the path. */
     public static List<Preview> of(Setup setup, String path) {
-        List<Task> tasks = setup.tasks().stream().filter(task -> task.namespace().holds(path)).toList();
+        List<Task> tasks = setup.tasks().stream()
+                .filter(task -> task.namespace().holds(path))
+                .toList();
         return (tasks.isEmpty() ? List.of(setup.taskFor("", path, false)) : tasks)
                 .stream().map(task -> of(task, task.file(task.confine(path)))).toList();
     }
@@ -37,7 +40,9 @@ public record Preview(String task, Optional<String> filter, Optional<Document> d
             return new Preview(task.name(), filter, document, mapping.droppedBy(), List.of());
         }
         Set<String> stored = document.get().fields().stream().map(Field::name).collect(Collectors.toSet());
-        List<Field> unstored = file.fields().stream().filter(field -> !stored.contains(field.name())).toList();
+        List<Field> unstored = file.fields().stream()
+                .filter(field -> !stored.contains(field.name()))
+                .toList();
         return new Preview(task.name(), filter, document, "", unstored);
     }
 }

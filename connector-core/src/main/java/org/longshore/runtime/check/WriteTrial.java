@@ -34,7 +34,8 @@ final class WriteTrial {
     WriteTrial(Task task, Location root) {
         this.task = task;
         store = task.store();
-        file = root.child(Location.RESERVED_PREFIX + "check-" + task.environment().newId() + ".tmp");
+        file = root.child(
+                Location.RESERVED_PREFIX + "check-" + task.environment().newId() + ".tmp");
     }
 
     List<Probe> probes() {
@@ -53,7 +54,8 @@ final class WriteTrial {
     private String create(SinkWriter writer) {
         upload(writer, TEXT, content -> writer.commitOne(new Mutation.Put(content, null, null)));
         if (!store.checksum(task.file(file)).equals(Checksum.of(TEXT))) {
-            throw Failure.unavailable("a test file in " + task.reference(file.parent()) + " did not read back as it was written");
+            throw Failure.unavailable(
+                    "a test file in " + task.reference(file.parent()) + " did not read back as it was written");
         }
         return "gave it its name, and read it back";
     }

@@ -39,8 +39,6 @@ public final class Job {
         return token;
     }
 
-    
-
     public String action() {
         return action;
     }
@@ -61,8 +59,6 @@ public final class Job {
     public Operation operation() {
         return new Operation(key, report, control, this::commit);
     }
-
-    
 
     /** Commits the result so far. From here on, a restart does not run the action again. */
     void commit() {

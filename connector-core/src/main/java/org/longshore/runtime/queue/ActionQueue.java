@@ -32,7 +32,6 @@ import org.slf4j.LoggerFactory;
 
 /** The Fetch queue. A request is on disk before its token is given, and one task's requests run in order. */
 public final class ActionQueue {
-    
 
     private static final Logger LOG = LoggerFactory.getLogger(ActionQueue.class);
     private static final int MOST_RESULTS = 10_000;
@@ -49,11 +48,13 @@ public final class ActionQueue {
     private final Object choosingTokens = new Object();
     /** Null until the queue is started. */
     private volatile @Nullable QueueRunner runner;
+
     private boolean paused;
     private volatile boolean shuttingDown;
 
     /** @param tokens gives a new token at each call */
-    public ActionQueue(Settings settings, State state, Spool spool, Jobs jobs, Environment environment, Supplier<String> tokens) {
+    public ActionQueue(
+            Settings settings, State state, Spool spool, Jobs jobs, Environment environment, Supplier<String> tokens) {
         this.settings = settings;
         this.table = new QueueTable(state.database());
         this.facts = new Facts(state.database());
@@ -101,10 +102,11 @@ public final class ActionQueue {
         RequestHandler handler = runner().handler();
         RequestHandler.Admission admission = handler.admit(request);
         Set<String> tasks = admission.tasks().stream().map(Task::key).collect(Collectors.toSet());
-        QueueTable.Item item =
-                new QueueTable.Item(token, admission.action(), tasks, QueueTable.Status.QUEUED, 0, environment.now(), null, null);
+        QueueTable.Item item = new QueueTable.Item(
+                token, admission.action(), tasks, QueueTable.Status.QUEUED, 0, environment.now(), null, null);
         boolean awaited = chosenByCaller && item.action().equals("Insert") && handler.isFromASync(request);
-        Spool.Item payload = request.insertXml() == null ? null : request.insertXml().enqueue(QueuedRequest.fileName(token));
+        Spool.Item payload =
+                request.insertXml() == null ? null : request.insertXml().enqueue(QueuedRequest.fileName(token));
         try {
             accept(new QueuedRequest(item, payload), item, QueueRunner.encode(request.parameters()), awaited);
         } catch (RuntimeException e) {
@@ -135,7 +137,8 @@ public final class ActionQueue {
             throw Failure.unavailable("the connector is starting or stopping; try again");
         }
         if (unfinished.size() >= limit) {
-            throw Failure.unavailable("the queue holds its limit of " + limit + " actions (MaxQueueLength); try again later");
+            throw Failure.unavailable(
+                    "the queue holds its limit of " + limit + " actions (MaxQueueLength); try again later");
         }
     }
 

@@ -1,9 +1,9 @@
 package org.longshore.runtime.queue;
-import com.google.gson.reflect.TypeToken;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.Gson;
+import com.google.gson.reflect.TypeToken;
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
 import dev.failsafe.function.CheckedSupplier;
@@ -51,7 +51,8 @@ record QueueRunner(QueueTable table, Jobs jobs, RequestHandler handler, BooleanS
             table.start(queued.token);
             return table.result(queued.token);
         });
-        FetchRequest request = new FetchRequest(untilStateWorks(queued, () -> parameters(queued.token)), queued.insertXml);
+        FetchRequest request =
+                new FetchRequest(untilStateWorks(queued, () -> parameters(queued.token)), queued.insertXml);
         if (!committed.isEmpty()) {
             finish(queued, request, QueueTable.Status.FINISHED, StoredXml.readResult(committed), null);
             return true;
@@ -92,7 +93,10 @@ record QueueRunner(QueueTable table, Jobs jobs, RequestHandler handler, BooleanS
                 .withDelay(PAUSE)
                 .onRetryScheduled(event -> {
                     if (event.getAttemptCount() == 1) {
-                        LOG.warn("queued {} waits, and keeps its place: {}", queued.action, event.getLastException().getMessage());
+                        LOG.warn(
+                                "queued {} waits, and keeps its place: {}",
+                                queued.action,
+                                event.getLastException().getMessage());
                     }
                 })
                 .build();
@@ -107,10 +111,16 @@ record QueueRunner(QueueTable table, Jobs jobs, RequestHandler handler, BooleanS
     }
 
     private void finish(
-            QueuedRequest queued, FetchRequest request, QueueTable.Status status, FetchResult result, @Nullable String error) {
+            QueuedRequest queued,
+            FetchRequest request,
+            QueueTable.Status status,
+            FetchResult result,
+            @Nullable String error) {
         Spool.Item payload = queued.insertXml;
         Path kept = null;
-        if (payload != null && !handler.isFromASync(request) && (status != QueueTable.Status.FINISHED || result.listsFailures())) {
+        if (payload != null
+                && !handler.isFromASync(request)
+                && (status != QueueTable.Status.FINISHED || result.listsFailures())) {
             String xml = StoredXml.write(result, queued.action, error, null);
             kept = untilStateWorks(queued, () -> keep(queued, request, payload, xml));
         }
@@ -126,7 +136,8 @@ record QueueRunner(QueueTable table, Jobs jobs, RequestHandler handler, BooleanS
 
     private Path keep(QueuedRequest queued, FetchRequest request, Spool.Item payload, String result) {
         try {
-            return FailedPayloads.keep(handler.failedFolder(request).resolve(QueuedRequest.fileName(queued.token)), payload, result);
+            return FailedPayloads.keep(
+                    handler.failedFolder(request).resolve(QueuedRequest.fileName(queued.token)), payload, result);
         } catch (Failure failure) {
             Path kept = payload.setAside();
             LOG.warn("{}; it is in {} instead", failure.getMessage(), kept);

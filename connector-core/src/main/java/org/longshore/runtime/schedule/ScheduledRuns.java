@@ -68,12 +68,14 @@ final class ScheduledRuns {
     }
 
     private static boolean couldNotBegin(FetchResult result) {
-        return result.counts().stream().anyMatch(counts -> counts.of(Count.SEEN) == 0 && counts.of(Count.UNAVAILABLE) > 0);
+        return result.counts().stream()
+                .anyMatch(counts -> counts.of(Count.SEEN) == 0 && counts.of(Count.UNAVAILABLE) > 0);
     }
 
     /** The request that a user would send, so that QueueInfo lists and steers a scheduled run like any other. */
     private static FetchRequest synchronize(Task task) {
         String sections = CommaList.join(List.of(task.name()));
-        return new FetchRequest(Map.of("action", "Fetch", "FetchAction", "Synchronize", "TaskSections", sections), null);
+        return new FetchRequest(
+                Map.of("action", "Fetch", "FetchAction", "Synchronize", "TaskSections", sections), null);
     }
 }

@@ -35,7 +35,9 @@ public final class HealthCheck {
         Optional<String> silent = Optional.of("its storage has not answered in " + Times.describe(PATIENCE));
         Map<String, CompletableFuture<Optional<String>>> answers = new LinkedHashMap<>();
         for (Task task : service.setup().tasks()) {
-            answers.put(task.name(), probe(task).copy().completeOnTimeout(silent, PATIENCE.toMillis(), TimeUnit.MILLISECONDS));
+            answers.put(
+                    task.name(),
+                    probe(task).copy().completeOnTimeout(silent, PATIENCE.toMillis(), TimeUnit.MILLISECONDS));
         }
         Map<String, Optional<String>> troubles = new LinkedHashMap<>();
         answers.forEach((task, answer) -> troubles.put(task, answer.join()));
@@ -48,13 +50,15 @@ public final class HealthCheck {
                 (key, earlier) -> earlier != null && !earlier.isDone()
                         ? earlier
                         : CompletableFuture.supplyAsync(
-                                () -> troubleOf(task), work -> Threads.named("health").newThread(work).start())));
+                                () -> troubleOf(task),
+                                work -> Threads.named("health").newThread(work).start())));
     }
 
     private Optional<String> troubleOf(Task task) {
         try {
             // A target's root is created by its first file, and a Command's by its first run.
-            boolean mustExist = (Setup.sends(task) || !task.store().isWritable()) && !Features.ALL.makesSources(task.settings());
+            boolean mustExist =
+                    (Setup.sends(task) || !task.store().isWritable()) && !Features.ALL.makesSources(task.settings());
             for (Location root : task.namespace().roots()) {
                 if (task.store().stat(root).isEmpty() && mustExist) {
                     return Optional.of(task.reference(root) + " does not exist");

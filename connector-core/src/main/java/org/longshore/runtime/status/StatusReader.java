@@ -59,7 +59,9 @@ public final class StatusReader {
                 queue.waiting(),
                 queue.isPaused(),
                 setup.environment().now(),
-                setup.tasks().stream().map(task -> statusOf(task, heldByAnother)).toList(),
+                setup.tasks().stream()
+                        .map(task -> statusOf(task, heldByAnother))
+                        .toList(),
                 recentRuns(heldByAnother),
                 service.throughput().samples());
     }
@@ -71,7 +73,9 @@ public final class StatusReader {
     private TaskStatus statusOf(Task task, boolean heldByAnother) {
         TaskFigures own = figures(task);
         TaskStatus.Undone undone = new TaskStatus.Undone(
-                own.count(Outstanding.Kind.FAILED), own.count(Outstanding.Kind.WAITING), own.count(Outstanding.Kind.HELD));
+                own.count(Outstanding.Kind.FAILED),
+                own.count(Outstanding.Kind.WAITING),
+                own.count(Outstanding.Kind.HELD));
         Optional<Job> job = service.jobs().workingOn(task);
         Tally tally = task.tally();
         return new TaskStatus(
@@ -85,10 +89,16 @@ public final class StatusReader {
                 service.scheduler().nextRun(task),
                 own.lastSuccess(),
                 own.lastHeld(),
-                new TaskStatus.SinceStart(tally.landed(), tally.bytes(), Stream.of(Fault.values()).mapToLong(tally::errors).sum()),
+                new TaskStatus.SinceStart(
+                        tally.landed(),
+                        tally.bytes(),
+                        Stream.of(Fault.values()).mapToLong(tally::errors).sum()),
                 undone,
-                job.map(running ->
-                        new TaskStatus.Work(running.action(), running.token(), running.started(), running.report().progress())));
+                job.map(running -> new TaskStatus.Work(
+                        running.action(),
+                        running.token(),
+                        running.started(),
+                        running.report().progress())));
     }
 
     private static Optional<String> targetOf(Task task) {
@@ -99,7 +109,8 @@ public final class StatusReader {
     }
 
     private TaskStatus.Phase phaseWithNoJob(Task task, TaskStatus.Undone undone, boolean heldByAnother) {
-        if (heldByAnother && new Runs(database).latest(task.key(), 1).stream().anyMatch(run -> run.finished() == null)) {
+        if (heldByAnother
+                && new Runs(database).latest(task.key(), 1).stream().anyMatch(run -> run.finished() == null)) {
             return TaskStatus.Phase.RUNNING;
         } else if (service.queue().holds(task)) {
             return TaskStatus.Phase.QUEUED;
@@ -111,7 +122,8 @@ public final class StatusReader {
 
     /** Each task has its share of the list, so that a watched one does not crowd out the rest. */
     private List<Overview.Run> recentRuns(boolean heldByAnother) {
-        List<Task> senders = service.setup().tasks().stream().filter(Setup::sends).toList();
+        List<Task> senders =
+                service.setup().tasks().stream().filter(Setup::sends).toList();
         int share = Math.max(2, RECENT_RUNS / Math.max(1, senders.size()));
         List<Overview.Run> runs = new ArrayList<>();
         for (Task task : senders) {
@@ -135,8 +147,10 @@ public final class StatusReader {
     private static Overview.Run describe(Task task, Runs.Item run, boolean alive) {
         RunSummary summary = run.finished() != null && !run.result().isEmpty()
                 ? StoredXml.readRun(run.result())
-                : new RunSummary(new Counts(task.key(), Map.of()), alive ? RunSummary.Ending.RUNNING : RunSummary.Ending.KILLED);
-        Optional<Duration> duration = Optional.ofNullable(run.finished()).map(end -> Duration.between(run.started(), end));
+                : new RunSummary(
+                        new Counts(task.key(), Map.of()), alive ? RunSummary.Ending.RUNNING : RunSummary.Ending.KILLED);
+        Optional<Duration> duration =
+                Optional.ofNullable(run.finished()).map(end -> Duration.between(run.started(), end));
         return new Overview.Run(run.id(), task.name(), run.started(), duration, summary);
     }
 
@@ -164,29 +178,33 @@ public final class StatusReader {
 
     /** One page of the task's failed files, in order of path. */
     public List<FailedFile> failed(Task task, String afterPath, int most) {
-        return new Rows(database).failed(task.key(), afterPath, most).stream()
-                .map(row -> new FailedFile(
-                        task.name(),
-                        task.reference(row.source()),
-                        row.source().path(),
-                        row.trouble().reason(),
-                        row.trouble().attempts(),
-                        row.trouble().isParked(),
-                        row.trouble().outlook(task.now())))
-                .toList();
+        return new Rows(database)
+                .failed(task.key(), afterPath, most).stream()
+                        .map(row -> new FailedFile(
+                                task.name(),
+                                task.reference(row.source()),
+                                row.source().path(),
+                                row.trouble().reason(),
+                                row.trouble().attempts(),
+                                row.trouble().isParked(),
+                                row.trouble().outlook(task.now())))
+                        .toList();
     }
 
     /** One page of what the task's runs have left undone, in order of path. */
     public List<UndoneItem> undone(Task task, Outstanding.Kind kind, String afterPath, int most) {
-        return new Outstanding(database, task.key()).page(kind, afterPath, most).stream()
-                .map(item -> new UndoneItem(
-                        task.name(),
-                        item.source().equals(Outstanding.WHOLE_TASK) ? Optional.empty() : Optional.of(task.reference(item.source())),
-                        item.source().path(),
-                        item.reason(),
-                        item.since(),
-                        item.deleting() ? Optional.empty() : outlookOf(task, item.source())))
-                .toList();
+        return new Outstanding(database, task.key())
+                .page(kind, afterPath, most).stream()
+                        .map(item -> new UndoneItem(
+                                task.name(),
+                                item.source().equals(Outstanding.WHOLE_TASK)
+                                        ? Optional.empty()
+                                        : Optional.of(task.reference(item.source())),
+                                item.source().path(),
+                                item.reason(),
+                                item.since(),
+                                item.deleting() ? Optional.empty() : outlookOf(task, item.source())))
+                        .toList();
     }
 
     private Optional<String> outlookOf(Task task, Location source) {

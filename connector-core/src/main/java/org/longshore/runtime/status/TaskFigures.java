@@ -13,7 +13,8 @@ import org.longshore.state.State;
 import org.longshore.task.Task;
 
 /** What the state file says of one task: what its runs have left undone, and when one last went well. */
-public record TaskFigures(Task task, Map<Outstanding.Kind, Outstanding.Summary> outstanding, Optional<Instant> lastSuccess) {
+public record TaskFigures(
+        Task task, Map<Outstanding.Kind, Outstanding.Summary> outstanding, Optional<Instant> lastSuccess) {
     static TaskFigures of(Task task, State state) {
         if (!Setup.sends(task)) {
             return new TaskFigures(task, Map.of(), task.tally().lastLanding());

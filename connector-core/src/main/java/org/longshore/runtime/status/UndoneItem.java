@@ -10,4 +10,10 @@ import java.util.Optional;
  * @param path its place in the order of the listing
  * @param outlook for a failed file, when it is tried again
  */
-public record UndoneItem(String task, Optional<String> reference, String path, String message, Instant since, Optional<String> outlook) {}
+public record UndoneItem(
+        String task,
+        Optional<String> reference,
+        String path,
+        String message,
+        Instant since,
+        Optional<String> outlook) {}

@@ -8,8 +8,8 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.longshore.spi.Checksum;
-import org.longshore.task.Document;
 import org.longshore.spi.Failure;
+import org.longshore.task.Document;
 import org.longshore.wire.Insert;
 import org.longshore.wire.Upload;
 import org.longshore.wire.xml.Node;
@@ -76,7 +76,9 @@ public final class Batch {
 
     /** Writes the documents, and then the bytes of each that has any. */
     public void uploads(List<Upload> uploads) throws IOException {
-        documents(IntStream.range(0, uploads.size()).mapToObj(id -> describe(id, uploads.get(id))).toList());
+        documents(IntStream.range(0, uploads.size())
+                .mapToObj(id -> describe(id, uploads.get(id)))
+                .toList());
         for (int id = 0; id < uploads.size(); id++) {
             if (uploads.get(id).content() instanceof Upload.Bytes bytes) {
                 upload(id, bytes);

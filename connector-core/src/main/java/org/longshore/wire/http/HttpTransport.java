@@ -47,14 +47,16 @@ public final class HttpTransport implements Transport {
     @Override
     public Greeting greet(String sender, String anchor) {
         try {
-            Node answer = client.call(Map.of("action", "Handshake", "Sender", sender, "Anchor", anchor), HANDSHAKE_PATIENCE);
+            Node answer =
+                    client.call(Map.of("action", "Handshake", "Sender", sender, "Anchor", anchor), HANDSHAKE_PATIENCE);
             return HandshakeXml.readGreeting(answer);
         } catch (Failure failure) {
             boolean answered = failure.getCause() == null;
             throw new Failure(
                     Fault.UNAVAILABLE,
                     answered
-                            ? "the ingest target " + client.actions().address() + " cannot take files: " + failure.getMessage()
+                            ? "the ingest target " + client.actions().address() + " cannot take files: "
+                                    + failure.getMessage()
                             : failure.getMessage() + ". " + client.actions().adviceFor(failure),
                     failure);
         }
@@ -73,14 +75,20 @@ public final class HttpTransport implements Transport {
         Node answer = client.actions()
                 .send(
                         client.fetch("Insert", Map.of()),
-                        client.patienceFor(uploads.stream().mapToLong(HttpTransport::readAtTarget).sum()),
+                        client.patienceFor(uploads.stream()
+                                .mapToLong(HttpTransport::readAtTarget)
+                                .sum()),
                         batch -> batch.uploads(uploads));
-        return outcomes(answer, uploads.stream().map(upload -> upload.document().reference()).toList());
+        return outcomes(
+                answer,
+                uploads.stream().map(upload -> upload.document().reference()).toList());
     }
 
     /** No byte moves here while the target reads a file that it replaces, or copies one that it was given by path. */
     private static long readAtTarget(Upload upload) {
-        long copied = upload.content() instanceof Upload.AtPath path ? requireNonNullElse(path.file().size(), 0L) : 0;
+        long copied = upload.content() instanceof Upload.AtPath path
+                ? requireNonNullElse(path.file().size(), 0L)
+                : 0;
         return copied + lengthOf(upload.terms().sent());
     }
 
@@ -104,14 +112,16 @@ public final class HttpTransport implements Transport {
     private List<String> identifiers(List<Copy> copies, String property, Function<Copy, String> value) {
         return copies.stream()
                 .map(copy -> client.identifier(
-                        copy.reference(), Map.of(Identifier.SENT, Checksum.join(copy.sent()), property, value.apply(copy))))
+                        copy.reference(),
+                        Map.of(Identifier.SENT, Checksum.join(copy.sent()), property, value.apply(copy))))
                 .toList();
     }
 
     private FetchResult change(String action, List<Copy> copies, List<String> identifiers) {
         return ResultXml.read(client.call(
                 client.fetch(action, Map.of("Identifiers", String.join(",", identifiers))),
-                client.patienceFor(copies.stream().mapToLong(copy -> lengthOf(copy.sent())).sum())));
+                client.patienceFor(
+                        copies.stream().mapToLong(copy -> lengthOf(copy.sent())).sum())));
     }
 
     private static List<Optional<Failure>> failures(FetchResult result, List<String> identifiers) {
@@ -176,7 +186,8 @@ public final class HttpTransport implements Transport {
     @Override
     public KeptSizes kept(String sender) {
         KeptSizes sum = KeptSizes.NONE;
-        for (Node task : client.call(Map.of("action", "Kept", "Sender", sender), TargetClient.SHORT_PATIENCE).all("task")) {
+        for (Node task : client.call(Map.of("action", "Kept", "Sender", sender), TargetClient.SHORT_PATIENCE)
+                .all("task")) {
             if (!task.attribute("keptunknown").isEmpty()) {
                 throw Failure.unavailable(task.attribute("keptunknown"));
             }
@@ -184,8 +195,6 @@ public final class HttpTransport implements Transport {
         }
         return sum;
     }
-
-    
 
     @Override
     public Holdings holdings() {

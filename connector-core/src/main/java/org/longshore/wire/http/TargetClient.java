@@ -62,7 +62,10 @@ final class TargetClient implements AutoCloseable {
 
     /** Calls an action that answers as a {@link Listing}. */
     void lines(
-            Map<String, String> parameters, Duration longestSilence, Consumer<String> lines, Consumer<String> problems) {
+            Map<String, String> parameters,
+            Duration longestSilence,
+            Consumer<String> lines,
+            Consumer<String> problems) {
         stream(parameters, longestSilence, answer -> Listing.read(answer, lines, problems));
     }
 

@@ -22,7 +22,8 @@ final class DocumentXml {
         }
         FetchResult.Handled handled = (FetchResult.Handled) document;
         return handled.failure()
-                .map(failure -> new Node(FAILED).with("message", failure.getMessage()).with("errorcode", ErrorCode.of(failure)))
+                .map(failure ->
+                        new Node(FAILED).with("message", failure.getMessage()).with("errorcode", ErrorCode.of(failure)))
                 .orElseGet(() -> new Node(SUCCESS).with("reference", handled.reference()))
                 .text(handled.identifier());
     }
@@ -111,10 +112,12 @@ final class DocumentXml {
             case FAILED -> Optional.of(new Finding.Failed(reference, message));
             case "deferred" -> Optional.of(new Finding.Deferred(reference, message));
             case "held" -> Optional.of(new Finding.Held(reference));
-            case "planned" -> Count.labelled(node.attribute("change"))
-                    .map(change -> new Finding.Planned(change, node.attribute("source"), reference));
-            default -> Count.labelled(node.name())
-                    .map(kind -> new Finding.Difference(kind, reference, node.attributeOrNull("source"), message));
+            case "planned" ->
+                Count.labelled(node.attribute("change"))
+                        .map(change -> new Finding.Planned(change, node.attribute("source"), reference));
+            default ->
+                Count.labelled(node.name())
+                        .map(kind -> new Finding.Difference(kind, reference, node.attributeOrNull("source"), message));
         };
     }
 }

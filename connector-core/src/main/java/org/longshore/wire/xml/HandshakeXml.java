@@ -25,12 +25,16 @@ public final class HandshakeXml {
                 .add("batchbytes", handshake.batchBytes())
                 .add("process", handshake.process());
         for (Namespace namespace : handshake.namespaces()) {
-            Node node = new Node("namespace").with("origin", namespace.origin()).with("escapescolons", namespace.escapesColons());
+            Node node = new Node("namespace")
+                    .with("origin", namespace.origin())
+                    .with("escapescolons", namespace.escapesColons());
             namespace.roots().forEach(root -> node.add("root", root.path()));
             namespace.aliases().forEach(alias -> node.add("alias", alias));
             data.add(node);
         }
-        handshake.engines().forEach((root, threshold) -> data.add(Node.leaf("engine", root).with("threshold", threshold)));
+        handshake
+                .engines()
+                .forEach((root, threshold) -> data.add(Node.leaf("engine", root).with("threshold", threshold)));
         handshake.rootIdentities().forEach(identity -> data.add("rootidentity", identity));
         handshake.ownFiles().forEach(identity -> data.add("ownfile", identity));
         return data;
@@ -50,7 +54,8 @@ public final class HandshakeXml {
                 .map(node -> new Namespace(
                         node.attribute("origin"),
                         node.texts("root").stream().map(Location::new).toList(),
-                        node.flag("escapescolons"), node.all("alias").stream().map(Node::text).toList()))
+                        node.flag("escapescolons"),
+                        node.all("alias").stream().map(Node::text).toList()))
                 .toList();
         if (namespaces.isEmpty() || !data.textOf("batchsize").matches("[1-9][0-9]{0,5}")) {
             throw Failure.unavailable("the ingest target's handshake names no root; is it a Longshore connector?");

@@ -37,18 +37,25 @@ public final class ResultXml {
     /** Reads a Fetch's answer, or a finished action of QueueInfo's. */
     public static FetchResult read(Node data) {
         List<Node> counts = data.all("documentcounts", "documentcount");
-        List<Node> listed = data.all("tasks").stream().flatMap(tasks -> tasks.children().stream()).toList();
+        List<Node> listed = data.all("tasks").stream()
+                .flatMap(tasks -> tasks.children().stream())
+                .toList();
         return new FetchResult(
                 counts.stream().map(ResultXml::readCounts).toList(),
                 counts.stream().anyMatch(task -> !task.attribute("ingestadded").isEmpty()),
-                listed.stream().filter(DocumentXml::isDocument).map(DocumentXml::readDocument).toList(),
+                listed.stream()
+                        .filter(DocumentXml::isDocument)
+                        .map(DocumentXml::readDocument)
+                        .toList(),
                 listed.stream()
                         .filter(node -> !DocumentXml.isDocument(node))
                         .flatMap(node -> DocumentXml.readFinding(node).stream())
                         .toList(),
                 data.all("identifiers").stream().map(ResultXml::readChildren).toList(),
                 data.texts("job"),
-                data.all("note").stream().map(note -> new FetchResult.Note(note.attribute("task"), note.text())).toList());
+                data.all("note").stream()
+                        .map(note -> new FetchResult.Note(note.attribute("task"), note.text()))
+                        .toList());
     }
 
     /** Sets the figures as attributes of the node. */
@@ -89,7 +96,9 @@ public final class ResultXml {
                     .with("name", child.name())
                     .with("type", child.type())
                     .with("size", child.size())
-                    .with("modified", child.modified() == null ? null : child.modified().getEpochSecond()));
+                    .with(
+                            "modified",
+                            child.modified() == null ? null : child.modified().getEpochSecond()));
         }
         return group;
     }
@@ -104,7 +113,9 @@ public final class ResultXml {
                                 node.attributeOrNull("name"),
                                 node.attributeOrNull("type"),
                                 node.optionalNumber("size").orElse(null),
-                                node.optionalNumber("modified").map(Instant::ofEpochSecond).orElse(null)))
+                                node.optionalNumber("modified")
+                                        .map(Instant::ofEpochSecond)
+                                        .orElse(null)))
                         .toList());
     }
 
@@ -135,6 +146,10 @@ public final class ResultXml {
                 .filter(known -> known.label().equals(action.textOf("status")))
                 .findFirst()
                 .orElse(QueueEntry.Status.PROCESSING);
-        return new QueueEntry(status, action.textOf("activity"), action.textOf("error"), read(action).outcomes());
+        return new QueueEntry(
+                status,
+                action.textOf("activity"),
+                action.textOf("error"),
+                read(action).outcomes());
     }
 }

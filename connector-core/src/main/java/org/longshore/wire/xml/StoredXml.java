@@ -21,7 +21,8 @@ public final class StoredXml {
     }
 
     public static String write(RunSummary run) {
-        return XmlWriter.write(ResultXml.write(run.counts(), new Node("documentcount")).with("ending", run.ending().label()));
+        return XmlWriter.write(ResultXml.write(run.counts(), new Node("documentcount"))
+                .with("ending", run.ending().label()));
     }
 
     public static RunSummary readRun(String xml) {
@@ -43,8 +44,10 @@ public final class StoredXml {
      * @param error why it failed as a whole, if it did
      * @param failedPayload where its payload is kept, if it is
      */
-    public static String write(FetchResult result, String action, @Nullable String error, @Nullable Path failedPayload) {
-        return XmlWriter.write(ResultXml.write(result, action).add("error", error).add("failedpayload", failedPayload));
+    public static String write(
+            FetchResult result, String action, @Nullable String error, @Nullable Path failedPayload) {
+        return XmlWriter.write(
+                ResultXml.write(result, action).add("error", error).add("failedpayload", failedPayload));
     }
 
     public static FetchResult readResult(String xml) {

@@ -24,7 +24,8 @@ class ResultXmlTest {
     void everyPartOfAResultIsReadBackAsItWas() {
         Report report = new Report(Set.of(Count.ADDED));
         report.add("DOCS", Count.SEEN, 7);
-        report.add(new FetchResult.Receipt(new Outcome.Landed("0", "/a", "/a.gz", new Checksum(-2, 9), true, 0640), "id0"));
+        report.add(new FetchResult.Receipt(
+                new Outcome.Landed("0", "/a", "/a.gz", new Checksum(-2, 9), true, 0640), "id0"));
         report.add(new FetchResult.Receipt(new Outcome.Skipped("1", "/b", "it is there"), ""));
         report.add(new FetchResult.Handled("id2", "/c", Optional.empty()));
         report.add(new FetchResult.Receipt(new Outcome.Failed("3", "/d", Fault.UNAVAILABLE, "down", false), ""));
@@ -38,7 +39,8 @@ class ResultXmlTest {
         report.job("job_1");
         report.note("DOCS", "a note");
 
-        assertThat(StoredXml.readResult(StoredXml.write(report.result(), "Synchronize", null, null))).isEqualTo(report.result());
+        assertThat(StoredXml.readResult(StoredXml.write(report.result(), "Synchronize", null, null)))
+                .isEqualTo(report.result());
     }
 
     @Test
@@ -49,14 +51,19 @@ class ResultXmlTest {
         }
         report.add(new Finding.Difference(Count.EXTRA, "/extra", null, "not ours"));
 
-        assertThat(report.result().findings()).hasSize(Report.MOST_LISTED + 1).last().extracting(Finding::reference).isEqualTo("/extra");
+        assertThat(report.result().findings())
+                .hasSize(Report.MOST_LISTED + 1)
+                .last()
+                .extracting(Finding::reference)
+                .isEqualTo("/extra");
     }
 
     @Test
     void aRunIsStoredInItsReleasedForm() {
         String released = "<documentcount task=\"DOCS\" seen=\"3\" added=\"2\" errors=\"0\" ending=\"stopped\"/>";
         RunSummary run = new RunSummary(
-                new Counts("DOCS", Map.of(Count.SEEN, 3L, Count.ADDED, 2L, Count.ERRORS, 0L)), RunSummary.Ending.STOPPED);
+                new Counts("DOCS", Map.of(Count.SEEN, 3L, Count.ADDED, 2L, Count.ERRORS, 0L)),
+                RunSummary.Ending.STOPPED);
 
         assertThat(StoredXml.readRun(released)).isEqualTo(run);
         assertThat(StoredXml.write(run)).isEqualTo(released);
