@@ -1,11 +1,10 @@
 package org.longshore.cli;
 
-import java.util.stream.Stream;
 import org.longshore.cli.connection.Connection;
 import org.longshore.cli.connection.Connections;
 import org.longshore.cli.output.Terminal;
 import org.longshore.runtime.Setup;
-import org.longshore.wire.xml.Node;
+import org.longshore.runtime.status.WhyAnswer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -20,12 +19,11 @@ final class WhyCommand extends ConfigCommand {
     @Override
     Exit run(Setup setup) {
         try (Connection connection = Connections.openToRead(setup)) {
-            for (Node document : connection.why(referenceOf(setup, path)).all("document")) {
-                document.all("line").forEach(line -> Terminal.say(line.text()));
-                Stream.of("version", "versionsunknown")
-                        .flatMap(kind -> document.all(kind).stream())
-                        .forEach(line -> Terminal.say(line.text()));
-                document.all("event").forEach(event -> Terminal.say("  " + event.text()));
+            for (WhyAnswer answer : connection.why(referenceOf(setup, path))) {
+                answer.lines().forEach(Terminal::say);
+                answer.versions().forEach(version -> Terminal.say(version.text()));
+                answer.versionsUnknown().ifPresent(Terminal::say);
+                answer.events().forEach(event -> Terminal.say("  " + event));
             }
         }
         return Exit.DONE;

@@ -1,31 +1,14 @@
 package org.longshore.aci.status;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Instant;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.List;
 import org.longshore.aci.call.Action;
 import org.longshore.aci.call.ActionSpec;
 import org.longshore.aci.call.Call;
 import org.longshore.aci.call.Parameter;
 import org.longshore.aci.call.Reply;
-import org.longshore.audit.Explainer;
-import org.longshore.audit.Explanation;
-import org.longshore.config.Times;
-import org.longshore.feature.Features;
-import org.longshore.keep.Area;
-import org.longshore.keep.StoredHoldings;
-import org.longshore.ledger.History;
 import org.longshore.runtime.Service;
-import org.longshore.runtime.Setup;
-import org.longshore.state.State;
-import org.longshore.task.Task;
-import org.longshore.wire.Holding;
-import org.longshore.wire.http.HttpTransport;
+import org.longshore.runtime.status.WhyAnswer;
 import org.longshore.wire.xml.Node;
 
 /** Says where a file is, or why it is not there. */
@@ -44,75 +27,44 @@ public record WhyAction(Service service) implements Action {
 
     @Override
     public Reply run(Call call) {
-        String path = call.exactly(PATH);
-        Setup setup = service.setup();
-        State state = service.state();
-        Node data = Node.data();
-        for (Task task : setup.tasks().stream().filter(Setup::sends).toList()) {
-            Explainer explainer = new Explainer(task, state.database(), Features.ALL, HttpTransport::new);
-            explainer
-                    .sourceOf(path)
-                    .map(explainer::explain)
-                    .map(WhyAction::toNode)
-                    .ifPresent(data::add);
-        }
-        if (data.children().isEmpty()) {
-            setup.tasks().stream()
-                    .filter(task -> !Setup.sends(task)
-                            && task.store().isWritable()
-                            && task.namespace().holds(path))
-                    .findFirst()
-                    .ifPresent(task -> data.add(toNode(Explanation.atTarget(task, path, new StoredHoldings(task)))));
-        }
-        if (data.children().isEmpty()) {
-            String roots = setup.tasks().stream()
-                    .filter(Setup::sends)
-                    .map(task -> task.namespace().describe())
-                    .collect(Collectors.joining(", "));
-            data.add(new Node("document")
-                    .with("status", "outside")
-                    .add(
-                            "line",
-                            roots.isEmpty()
-                                    ? "No task of this connector has ingestion enabled. Ask the connector that sends the files."
-                                    : path + " is outside every root (" + roots
-                                            + "), and no file has landed at that reference."));
-        }
-        return new Reply.Data(data);
+        return new Reply.Data(Node.data().addAll(WhyAnswer.of(service, call.exactly(PATH)).stream().map(WhyAction::write).toList()));
     }
 
-    private static Node toNode(Explanation explanation) {
+    private static Node write(WhyAnswer answer) {
         Node document = new Node("document")
-                .with("task", explanation.task())
-                .with("source", explanation.source())
-                .with("reference", explanation.reference())
-                .with("status", explanation.status());
-        explanation.lines().forEach(line -> document.add("line", line));
-        explanation.earlier().held().forEach(held -> document.add(toNode(held)));
-        Optional.ofNullable(explanation.earlier().unknown())
-                .ifPresent(why -> document.add("versionsunknown", "Its earlier versions are not known: " + why));
-        explanation.events().forEach(event -> document.add("event", describe(event)));
+                .with("task", answer.task())
+                .with("source", answer.source())
+                .with("reference", answer.reference())
+                .with("status", answer.status());
+        answer.lines().forEach(line -> document.add("line", line));
+        for (WhyAnswer.Earlier version : answer.versions()) {
+            document.add(Node.leaf("version", version.text())
+                    .with("place", version.place())
+                    .with("size", version.size())
+                    .with("at", version.at()));
+        }
+        answer.versionsUnknown().ifPresent(why -> document.add("versionsunknown", why));
+        answer.events().forEach(event -> document.add("event", event));
         return document;
     }
 
-    private static Node toNode(Holding held) {
-        Instant until = requireNonNull(held.until());
-        String at = until.minusMillis(1).toString();
-        String place = held.place().equals(Area.Kind.TRASH.label()) ? "In the trash: " : "Earlier version: ";
-        return Node.leaf(
-                        "version",
-                        place + held.size() + " bytes, current until " + Times.FOR_PEOPLE.format(until)
-                                + " (restore --at " + at + ")")
-                .with("place", held.place())
-                .with("size", held.size())
-                .with("at", at);
+    /** Reads this action's answer. */
+    public static List<WhyAnswer> read(Node data) {
+        return data.all("document").stream()
+                .map(document -> new WhyAnswer(
+                        document.attributeOrNull("task"),
+                        document.attributeOrNull("source"),
+                        document.attributeOrNull("reference"),
+                        document.attribute("status"),
+                        document.texts("line"),
+                        document.all("version").stream().map(WhyAction::readVersion).toList(),
+                        document.texts("versionsunknown").stream().findFirst(),
+                        document.texts("event")))
+                .toList();
     }
 
-    private static String describe(History.Event event) {
-        String details = Stream.of(event.reference(), Objects.toString(event.checksum(), null), event.detail())
-                .filter(part -> part != null && !part.isEmpty())
-                .collect(Collectors.joining(", "));
-        return Times.FOR_PEOPLE.format(event.time()) + "  run " + event.run() + "  "
-                + event.kind().name().toLowerCase(Locale.ROOT) + "  " + details;
+    private static WhyAnswer.Earlier readVersion(Node version) {
+        return new WhyAnswer.Earlier(
+                version.attribute("place"), version.number("size"), Instant.parse(version.attribute("at")), version.text());
     }
 }

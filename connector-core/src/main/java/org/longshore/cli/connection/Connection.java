@@ -7,12 +7,12 @@ import java.util.Optional;
 import org.longshore.runtime.status.FailedFile;
 import org.longshore.runtime.status.KeptStatus;
 import org.longshore.runtime.status.Overview;
+import org.longshore.runtime.status.WhyAnswer;
 import org.longshore.task.Task;
 import org.longshore.wire.FetchResult;
 import org.longshore.wire.Outcome;
 import org.longshore.wire.Progress;
 import org.longshore.wire.Upload;
-import org.longshore.wire.xml.Node;
 
 /** What a command can ask of its connector. The answers are the same whether that is in this process or serving. */
 public sealed interface Connection extends AutoCloseable permits LocalConnection, RemoteConnection {
@@ -23,8 +23,7 @@ public sealed interface Connection extends AutoCloseable permits LocalConnection
     /** The next page of the task's failed files. It is empty after the last. */
     List<FailedFile> failed(Task task, String afterPath);
 
-    /** The answer of {@code action=Why}. */
-    Node why(String path);
+    List<WhyAnswer> why(String path);
 
     /** Runs a fetch action with {@code Sync=true}. */
     FetchResult fetch(Map<String, String> request);

@@ -13,7 +13,6 @@ import org.longshore.aci.ViewAction;
 import org.longshore.aci.call.Call;
 import org.longshore.aci.call.Reply;
 import org.longshore.aci.fetch.Fetch;
-import org.longshore.aci.status.WhyAction;
 import org.longshore.receive.InProcessTransport;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.job.Job;
@@ -21,13 +20,13 @@ import org.longshore.runtime.status.FailedFile;
 import org.longshore.runtime.status.KeptStatus;
 import org.longshore.runtime.status.Overview;
 import org.longshore.runtime.status.StatusReader;
+import org.longshore.runtime.status.WhyAnswer;
 import org.longshore.spi.Failure;
 import org.longshore.task.Task;
 import org.longshore.wire.FetchResult;
 import org.longshore.wire.Outcome;
 import org.longshore.wire.Progress;
 import org.longshore.wire.Upload;
-import org.longshore.wire.xml.Node;
 
 /** A connector that runs in this process for as long as the command does. No answer passes through XML. */
 record LocalConnection(Service service) implements Connection {
@@ -52,8 +51,8 @@ record LocalConnection(Service service) implements Connection {
     }
 
     @Override
-    public Node why(String path) {
-        return ((Reply.Data) new WhyAction(service).run(Call.of(Map.of("Path", path)))).node();
+    public List<WhyAnswer> why(String path) {
+        return WhyAnswer.of(service, path);
     }
 
     @Override

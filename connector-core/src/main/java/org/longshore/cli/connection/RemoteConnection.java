@@ -8,9 +8,11 @@ import java.util.Optional;
 import org.longshore.aci.status.FailedAction;
 import org.longshore.aci.status.KeptAction;
 import org.longshore.aci.status.OverviewXml;
+import org.longshore.aci.status.WhyAction;
 import org.longshore.runtime.status.FailedFile;
 import org.longshore.runtime.status.KeptStatus;
 import org.longshore.runtime.status.Overview;
+import org.longshore.runtime.status.WhyAnswer;
 import org.longshore.spi.Failure;
 import org.longshore.task.Task;
 import org.longshore.wire.FetchResult;
@@ -41,8 +43,8 @@ record RemoteConnection(ActionClient client) implements Connection {
     }
 
     @Override
-    public Node why(String path) {
-        return call(Map.of("action", "Why", "Path", path));
+    public List<WhyAnswer> why(String path) {
+        return WhyAction.read(call(Map.of("action", "Why", "Path", path)));
     }
 
     @Override
