@@ -5,10 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.longshore.receive.InsertSource;
 import org.longshore.receive.WriteRequest;
-import org.longshore.task.Document;
 import org.longshore.spi.Engine;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
+import org.longshore.task.Document;
 import org.longshore.task.Task;
 import org.longshore.wire.Insert;
 
@@ -19,7 +19,8 @@ record JobDocument(List<Field> fields, Insert.ByPath source, Insert.@Nullable Te
         return new Engine.Item(
                 request.reference(),
                 source.size() != null ? source.size() : sizeOf(request.task(), source),
-                Json.GSON.toJson(new JobDocument(request.fields(), source, request.insert().terms())));
+                Json.GSON.toJson(new JobDocument(
+                        request.fields(), source, request.insert().terms())));
     }
 
     private static long sizeOf(Task task, Insert.ByPath file) {

@@ -47,7 +47,10 @@ final class JobLoad implements Engine.Load {
     /** It names the job's temporary files too. With the connector's own id, its sweep after a restart would take them. */
     @Override
     public String id() {
-        return Hashing.sha256().hashString(operation.key() + " " + task.key(), UTF_8).toString().substring(0, 16);
+        return Hashing.sha256()
+                .hashString(operation.key() + " " + task.key(), UTF_8)
+                .toString()
+                .substring(0, 16);
     }
 
     @Override
@@ -57,7 +60,10 @@ final class JobLoad implements Engine.Load {
 
     @Override
     public List<String> sourceOrigins() {
-        return requests.stream().flatMap(request -> originOf(request).stream()).distinct().toList();
+        return requests.stream()
+                .flatMap(request -> originOf(request).stream())
+                .distinct()
+                .toList();
     }
 
     private Optional<String> originOf(WriteRequest request) {
@@ -108,7 +114,8 @@ final class JobLoad implements Engine.Load {
     @Override
     public void finish(List<JobEvent> events, boolean noAttemptLost, String ending) {
         // Attempts that have all run to their end, with nothing but receipts, have left no temporary file.
-        if (!noAttemptLost || events.stream().filter(event -> event.landed() != null).count() != requests.size()) {
+        if (!noAttemptLost
+                || events.stream().filter(event -> event.landed() != null).count() != requests.size()) {
             sweep();
         }
         ListMultimap<String, JobEvent> byReference = Multimaps.index(events, JobEvent::reference);
@@ -124,7 +131,10 @@ final class JobLoad implements Engine.Load {
     /** With its log closed and its files gone, an attempt that is still alive can commit nothing more. */
     private void sweep() {
         TemporaryNames names = new TemporaryNames(id());
-        for (Location folder : requests.stream().map(request -> request.location().parent()).distinct().toList()) {
+        for (Location folder : requests.stream()
+                .map(request -> request.location().parent())
+                .distinct()
+                .toList()) {
             try {
                 task.store().sweep(folder, names);
             } catch (Failure failure) {

@@ -22,7 +22,10 @@ public record JobOffload(State state) implements Offload {
         JobLoad load = new JobLoad(task, requests, operation, state.scratchFolder());
         // A sync that has not read its files relies on the job's events, however few those files are.
         if (requests.stream().noneMatch(JobOffload::isUnread)
-                && load.items().stream().mapToLong(item -> Engine.weightOf(item.size())).sum() < engine.threshold()) {
+                && load.items().stream()
+                                .mapToLong(item -> Engine.weightOf(item.size()))
+                                .sum()
+                        < engine.threshold()) {
             return Optional.empty();
         }
         try {
@@ -32,17 +35,25 @@ public record JobOffload(State state) implements Offload {
             load.progress(0);
         }
         new Areas(state.database())
-                .discover(task, requests.stream().filter(WriteRequest::mayReplace).map(request -> request.location().parent()).toList());
+                .discover(
+                        task,
+                        requests.stream()
+                                .filter(WriteRequest::mayReplace)
+                                .map(request -> request.location().parent())
+                                .toList());
         return Optional.of(new Taken(load.outcomes(), () -> engine.release(load.id())));
     }
 
     /** A job lands files in any order, and removes no source. */
     private static boolean suitsAJob(List<WriteRequest> requests) {
-        return requests.stream().allMatch(request -> request.insert().source() instanceof Insert.ByPath file && !file.temporary())
+        return requests.stream()
+                        .allMatch(
+                                request -> request.insert().source() instanceof Insert.ByPath file && !file.temporary())
                 && requests.stream().map(WriteRequest::location).distinct().count() == requests.size();
     }
 
     private static boolean isUnread(WriteRequest request) {
-        return request.insert().terms() != null && ((Insert.ByPath) request.insert().source()).promised() == null;
+        return request.insert().terms() != null
+                && ((Insert.ByPath) request.insert().source()).promised() == null;
     }
 }

@@ -25,16 +25,24 @@ import org.longshore.task.Throttle;
  * @param settings the task's, as they are written
  * @param rate the bytes a second for each worker, or 0
  */
-record JobSpec(String owner, String task, String configFile, Map<String, Line> settings, List<String> ownFiles, long rate) {
+record JobSpec(
+        String owner, String task, String configFile, Map<String, Line> settings, List<String> ownFiles, long rate) {
     /** A value, with the folder that its relative paths start from. */
     record Line(String text, String folder) {}
 
     static JobSpec of(Task task, String owner, List<Setting<?>> ofConnector, long rate) {
         Settings settings = task.settings();
-        List<Setting<?>> ofCore = List.of(LandSettings.ON_CONFLICT, LandSettings.SOURCE_DIRECTORIES, LandSettings.FORCED_MODE, KeepSettings.VERSION_RETENTION);
+        List<Setting<?>> ofCore = List.of(
+                LandSettings.ON_CONFLICT,
+                LandSettings.SOURCE_DIRECTORIES,
+                LandSettings.FORCED_MODE,
+                KeepSettings.VERSION_RETENTION);
         Map<String, Line> lines = new TreeMap<>();
         for (Setting<?> setting : Iterables.concat(ofConnector, ofCore)) {
-            settings.written(setting).ifPresent(value -> lines.put(setting.name(), new Line(value.text(), value.folder().toString())));
+            settings.written(setting)
+                    .ifPresent(value -> lines.put(
+                            setting.name(),
+                            new Line(value.text(), value.folder().toString())));
         }
         return new JobSpec(owner, task.name(), settings.config().file().toString(), lines, task.ownFiles(), rate);
     }
@@ -47,6 +55,12 @@ record JobSpec(String owner, String task, String configFile, Map<String, Line> s
         }
         Settings section = new Settings(config, task);
         Environment environment = Environment.SYSTEM;
-        return new Task(section, opener.apply(section), ownFiles, environment, new Throttle(rate, environment), new Tally(environment));
+        return new Task(
+                section,
+                opener.apply(section),
+                ownFiles,
+                environment,
+                new Throttle(rate, environment),
+                new Tally(environment));
     }
 }

@@ -47,8 +47,12 @@ public final class WorkerFactory implements JobWorker.Factory {
             log.accept(new JobEvent(
                     item.reference(),
                     null,
-                    outcome instanceof Outcome.Landed landed ? new JobEvent.Landed(landed.stored(), landed.checksum(), landed.adopted()) : null,
-                    outcome instanceof Outcome.Failed failed ? new JobEvent.Failed(failed.fault(), failed.message(), failed.inDoubt()) : null,
+                    outcome instanceof Outcome.Landed landed
+                            ? new JobEvent.Landed(landed.stored(), landed.checksum(), landed.adopted())
+                            : null,
+                    outcome instanceof Outcome.Failed failed
+                            ? new JobEvent.Failed(failed.fault(), failed.message(), failed.inDoubt())
+                            : null,
                     outcome instanceof Outcome.Skipped skipped ? new JobEvent.Skipped(skipped.message()) : null));
         }
 

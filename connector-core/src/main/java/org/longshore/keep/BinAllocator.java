@@ -21,7 +21,8 @@ import org.longshore.wire.Origin;
 public final class BinAllocator {
     private final BiConsumer<Task, Area> used;
     private final Environment environment;
-    private final Cache<String, Choice> chosen = CacheBuilder.newBuilder().maximumSize(10_000).build();
+    private final Cache<String, Choice> chosen =
+            CacheBuilder.newBuilder().maximumSize(10_000).build();
     private final AtomicLong lastTime = new AtomicLong();
 
     /** A folder's area, and the time of the last request that has seen it there. */
@@ -49,7 +50,9 @@ public final class BinAllocator {
         String key = kind + " " + task.key() + " " + folder.path();
         Choice last = chosen.getIfPresent(key);
         Area area;
-        if (last != null && (last.seenBy().equals(time) || Area.isFolder(task.store(), last.area().location()))) {
+        if (last != null
+                && (last.seenBy().equals(time)
+                        || Area.isFolder(task.store(), last.area().location()))) {
             area = last.area();
         } else {
             area = areaFor(task, writer, folder, kind);
@@ -74,7 +77,8 @@ public final class BinAllocator {
             return new Area(writer.firstUsableForKeeping(folder, candidates), kind);
         } catch (Failure failure) {
             throw failure.tag() == Refusal.CANNOT_KEEP
-                    ? Failure.denied("there is no place for the " + kind.label() + " of " + task.reference(folder) + ": " + failure.getMessage())
+                    ? Failure.denied("there is no place for the " + kind.label() + " of " + task.reference(folder)
+                            + ": " + failure.getMessage())
                     : failure;
         }
     }

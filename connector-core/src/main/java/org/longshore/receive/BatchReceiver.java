@@ -38,7 +38,8 @@ final class BatchReceiver implements AutoCloseable {
     /** Uploads that wait for their commit, by task and commit scope. */
     private final Map<String, List<Waiting>> waiting = new LinkedHashMap<>();
 
-    private final Map<WriteRequest, LocalSource> temporarySources = Collections.synchronizedMap(new IdentityHashMap<>());
+    private final Map<WriteRequest, LocalSource> temporarySources =
+            Collections.synchronizedMap(new IdentityHashMap<>());
     private final Set<LocalSource> toRemove = new LinkedHashSet<>();
     private long waitingBytes;
 
@@ -115,20 +116,26 @@ final class BatchReceiver implements AutoCloseable {
         return Content.of(request.task().throttle().slow(opened.bytes(), control), seen -> {
             Checksum promised = opened.promised().get().orElse(seen);
             if (!promised.equals(seen)) {
-                throw Failure.unavailable("the bytes were damaged on the way: " + promised + " was sent, but " + seen + " arrived");
+                throw Failure.unavailable(
+                        "the bytes were damaged on the way: " + promised + " was sent, but " + seen + " arrived");
             }
         });
     }
 
-    private CompletableFuture<Outcome> enqueue(WriteRequest request, Content content, Attributes attributes) throws IOException {
+    private CompletableFuture<Outcome> enqueue(WriteRequest request, Content content, Attributes attributes)
+            throws IOException {
         Task task = request.task();
         // This bounds the room that uncommitted files take, however large a request is.
         if (waitingBytes > 2 * task.store().traits().batchBytes() + Content.LARGEST_HELD) {
             commitWaiting();
         }
-        Waiting next = new Waiting(task, documents.upload(request, content, attributes, session.writer(task)), new CompletableFuture<>());
+        Waiting next = new Waiting(
+                task, documents.upload(request, content, attributes, session.writer(task)), new CompletableFuture<>());
         waitingBytes += next.file().size();
-        waiting.computeIfAbsent(task.key() + " " + Committer.scopeOf(task, request.location()).path(), absent -> new ArrayList<>())
+        waiting.computeIfAbsent(
+                        task.key() + " "
+                                + Committer.scopeOf(task, request.location()).path(),
+                        absent -> new ArrayList<>())
                 .add(next);
         return next.outcome();
     }
@@ -144,7 +151,10 @@ final class BatchReceiver implements AutoCloseable {
     private boolean commit(List<Waiting> scope) {
         Task task = scope.get(0).task();
         Iterator<Outcome> outcomes = documents
-                .commit(task, session.writer(task), scope.stream().map(Waiting::file).toList())
+                .commit(
+                        task,
+                        session.writer(task),
+                        scope.stream().map(Waiting::file).toList())
                 .iterator();
         scope.forEach(each -> each.outcome().complete(outcomes.next()));
         return true;

@@ -17,7 +17,8 @@ public sealed interface Change {
     String reference();
 
     /** @param sent for a sync, the only content that it may delete */
-    record Delete(String section, String reference, @Nullable Set<Checksum> sent, Origin origin) implements Change {}
+    record Delete(
+            String section, String reference, @Nullable Set<Checksum> sent, Origin origin) implements Change {}
 
     /** Takes away the permissions that the mode lacks, if the file holds content that its sender has sent. */
     record Narrow(String section, String reference, Set<Checksum> sent, int mode) implements Change {}

@@ -66,7 +66,8 @@ record Changer(Tasks tasks, Committer committer, BinAllocator bins, Sweeper swee
         apply(changes, Count.DELETED, Committer::scopeOf, operation, results, (task, session, group) -> {
             SinkWriter writer = session.writer(task);
             List<Optional<Failure>> failures = new ArrayList<>();
-            Iterator<Optional<Failure>> committed = commit(task, writer, group, file -> deletion(file, writer, time)).iterator();
+            Iterator<Optional<Failure>> committed = commit(task, writer, group, file -> deletion(file, writer, time))
+                    .iterator();
             for (Confined<Change.Delete> file : group) {
                 Optional<Failure> failure = committed.next();
                 if (failure.isEmpty()) {
@@ -84,13 +85,21 @@ record Changer(Tasks tasks, Committer committer, BinAllocator bins, Sweeper swee
         Set<Checksum> sent = file.change().sent();
         Origin origin = file.change().origin();
         return Committer.Intent.of(file.location(), origin, there -> {
-            Optional<Entry> doomed = sent == null ? Optional.of(file.task().requireFile(file.location(), there)) : there.filter(Entry::isFile);
+            Optional<Entry> doomed = sent == null
+                    ? Optional.of(file.task().requireFile(file.location(), there))
+                    : there.filter(Entry::isFile);
             return doomed.map(entry -> {
-                if (sent != null && ExistingFiles.matching(file.task().store(), entry, sent).isEmpty()) {
-                    throw Failure.conflict(file.reference() + " holds content that this sync did not land, so it is not deleted")
+                if (sent != null
+                        && ExistingFiles.matching(file.task().store(), entry, sent)
+                                .isEmpty()) {
+                    throw Failure.conflict(file.reference()
+                                    + " holds content that this sync did not land, so it is not deleted")
                             .tagged(Ownership.NOT_OURS);
                 }
-                return new Mutation.Delete(entry, bins.binFor(file.task(), writer, file.location().parent(), origin, time).orElse(null));
+                return new Mutation.Delete(
+                        entry,
+                        bins.binFor(file.task(), writer, file.location().parent(), origin, time)
+                                .orElse(null));
             });
         });
     }
@@ -109,9 +118,14 @@ record Changer(Tasks tasks, Committer committer, BinAllocator bins, Sweeper swee
                     .narrow(
                             group.get(0).location().parent(),
                             group.stream()
-                                    .map(file -> new Narrower.Request(file.location(), file.change().sent(), file.change().mode()))
+                                    .map(file -> new Narrower.Request(
+                                            file.location(),
+                                            file.change().sent(),
+                                            file.change().mode()))
                                     .toList());
-            return group.stream().map(file -> Optional.ofNullable(failures.get(file.location()))).toList();
+            return group.stream()
+                    .map(file -> Optional.ofNullable(failures.get(file.location())))
+                    .toList();
         });
     }
 
@@ -139,7 +153,8 @@ record Changer(Tasks tasks, Committer committer, BinAllocator bins, Sweeper swee
         file.change().fields().stream()
                 .map(Changer::nameOf)
                 .filter(KEPT_BY_THE_STORE::contains)
-                .forEach(name -> report.note(task, name + " cannot be set on this file system, and is unchanged for " + file.reference()));
+                .forEach(name -> report.note(
+                        task, name + " cannot be set on this file system, and is unchanged for " + file.reference()));
         UPDATE_LOG.info("{}: updated {}", task, file.reference());
     }
 
@@ -173,7 +188,8 @@ record Changer(Tasks tasks, Committer committer, BinAllocator bins, Sweeper swee
                 if (task.namespace().roots().contains(location)) {
                     task.file(location);
                 }
-                groups.computeIfAbsent(task.key() + " " + groupOf.apply(task, location).path(), absent -> new ArrayList<>())
+                groups.computeIfAbsent(
+                                task.key() + " " + groupOf.apply(task, location).path(), absent -> new ArrayList<>())
                         .add(new Confined<>(i, change, task, location));
             } catch (Failure failure) {
                 ended.put(i, failed(change, failure, operation.report()));
@@ -196,7 +212,11 @@ record Changer(Tasks tasks, Committer committer, BinAllocator bins, Sweeper swee
                 for (int i = 0; i <= last; i++) {
                     Change change = changes.get(i);
                     results.accept(ended.computeIfAbsent(
-                            i, unbegun -> failed(change, Failure.unavailable("the request was stopped before this document's turn"), operation.report())));
+                            i,
+                            unbegun -> failed(
+                                    change,
+                                    Failure.unavailable("the request was stopped before this document's turn"),
+                                    operation.report())));
                 }
             }
         }
@@ -226,7 +246,8 @@ record Changer(Tasks tasks, Committer committer, BinAllocator bins, Sweeper swee
     }
 
     private Change.Result failed(Change change, Failure failure, Report report) {
-        Task task = tasks.tryFind(change.section(), change.reference(), true).orElse(tasks.all().get(0));
+        Task task = tasks.tryFind(change.section(), change.reference(), true)
+                .orElse(tasks.all().get(0));
         report.count(task.key(), Count.ERRORS);
         task.tally().addError(failure.fault());
         return new Change.Result(change.reference(), Optional.of(failure));
@@ -255,7 +276,8 @@ record Changer(Tasks tasks, Committer committer, BinAllocator bins, Sweeper swee
 
     private static Instant time(Task task, Field field) {
         if (!task.has(Trait.TIMES)) {
-            throw Failure.denied(field.name() + " cannot be set, because this kind of storage gives each file its own times");
+            throw Failure.denied(
+                    field.name() + " cannot be set, because this kind of storage gives each file its own times");
         }
         try {
             return Times.date(field.value().strip(), task.now());

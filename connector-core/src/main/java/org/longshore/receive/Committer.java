@@ -90,7 +90,12 @@ public final class Committer {
         try {
             for (List<Attempt> open = all; !open.isEmpty(); ) {
                 Set<Location> taken = new HashSet<>();
-                round(task, writer, open.stream().filter(attempt -> taken.add(attempt.intent.location())).toList());
+                round(
+                        task,
+                        writer,
+                        open.stream()
+                                .filter(attempt -> taken.add(attempt.intent.location()))
+                                .toList());
                 open = open.stream().filter(attempt -> !attempt.ended).toList();
             }
         } finally {
@@ -103,11 +108,15 @@ public final class Committer {
         List<Attempt> waiting = attempts;
         try {
             Map<Location, Entry> present = task.store()
-                    .statAll(attempts.stream().filter(Attempt::looks).map(attempt -> attempt.intent.location()).toList());
+                    .statAll(attempts.stream()
+                            .filter(Attempt::looks)
+                            .map(attempt -> attempt.intent.location())
+                            .toList());
             waiting = new ArrayList<>();
             List<Mutation> mutations = new ArrayList<>();
             for (Attempt attempt : attempts) {
-                Optional<Mutation> mutation = plan(attempt, Optional.ofNullable(present.get(attempt.intent.location())));
+                Optional<Mutation> mutation =
+                        plan(attempt, Optional.ofNullable(present.get(attempt.intent.location())));
                 if (mutation.isPresent()) {
                     mutations.add(mutation.get());
                     waiting.add(attempt);
@@ -166,7 +175,8 @@ public final class Committer {
         void failed(Failure failure) {
             inDoubt |= failure.isInDoubt();
             // After any failure of a blind try, a look may show that the content is there already.
-            boolean again = blind || (failure.tag() == Refusal.CHANGED && !failure.isInDoubt() && ++failures < MOST_ROUNDS);
+            boolean again =
+                    blind || (failure.tag() == Refusal.CHANGED && !failure.isInDoubt() && ++failures < MOST_ROUNDS);
             blind = false;
             if (!again) {
                 end(Optional.of(new CommitResult.Failed(failure.inDoubt(inDoubt))));

@@ -39,7 +39,8 @@ public final class DocumentWriter {
      *
      * @param beforeCommit hears the file's checksum once it has passed its check
      */
-    public Outcome writeFromPath(WriteRequest request, SinkWriter writer, Control control, Consumer<Checksum> beforeCommit) {
+    public Outcome writeFromPath(
+            WriteRequest request, SinkWriter writer, Control control, Consumer<Checksum> beforeCommit) {
         return request.guarded(() -> PathTransfer.of(request)
                 .read(control, beforeCommit, (content, attributes) -> write(request, content, attributes, writer)));
     }
@@ -52,7 +53,8 @@ public final class DocumentWriter {
                 if (lastWasNew) {
                     file.presumeAbsentIfFirst();
                 }
-                Supplier<Optional<CommitResult>> commit = () -> committer.commit(request.task(), writer, List.of(file)).get(0);
+                Supplier<Optional<CommitResult>> commit = () ->
+                        committer.commit(request.task(), writer, List.of(file)).get(0);
                 Optional<CommitResult> result = content instanceof Content.Held ? sharingRoom(commit) : commit.get();
                 lastWasNew = file.wasAbsent();
                 return file.outcome(result);
@@ -80,7 +82,8 @@ public final class DocumentWriter {
     }
 
     /** Uploads a document that will be committed with others. The caller closes the result. */
-    IncomingFile upload(WriteRequest request, Content content, Attributes attributes, SinkWriter writer) throws IOException {
+    IncomingFile upload(WriteRequest request, Content content, Attributes attributes, SinkWriter writer)
+            throws IOException {
         IncomingFile file = new IncomingFile(request, attributes, writer, bins);
         try {
             file.receive(content);
@@ -94,7 +97,8 @@ public final class DocumentWriter {
 
     /** Commits uploaded documents of one commit scope together. */
     List<Outcome> commit(Task task, SinkWriter writer, List<IncomingFile> files) {
-        Iterator<Optional<CommitResult>> results = committer.commit(task, writer, files).iterator();
+        Iterator<Optional<CommitResult>> results =
+                committer.commit(task, writer, files).iterator();
         List<Outcome> outcomes = new ArrayList<>();
         files.forEach(file -> outcomes.add(file.outcome(results.next())));
         return outcomes;

@@ -13,7 +13,7 @@ import org.longshore.wire.Handshake;
 import org.longshore.wire.Stamp;
 
 /** Tells a sender where it may put files, and reads or raises its stamp. */
-record Handshaker(Tasks tasks,  List<String> ownFiles, Stamps stamps) {
+record Handshaker(Tasks tasks, List<String> ownFiles, Stamps stamps) {
     private static final int BATCH_SIZE = 100;
     /** For a sink that commits files together. */
     private static final int LARGE_BATCH_SIZE = 5000;
@@ -27,18 +27,22 @@ record Handshaker(Tasks tasks,  List<String> ownFiles, Stamps stamps) {
         List<String> identities = writable.stream()
                 .flatMap(task -> task.namespace().roots().stream().map(task.store()::identity))
                 .toList();
-        long batchBytes = writable.stream().mapToLong(task -> task.store().traits().batchBytes())
+        long batchBytes = writable.stream()
+                .mapToLong(task -> task.store().traits().batchBytes())
                 .max()
                 .orElse(0);
         Map<String, Long> thresholds = new TreeMap<>();
         for (Task task : writable) {
-            task.store().engine().ifPresent(engine -> task.namespace()
-                    .roots()
-                    .forEach(root -> thresholds.put(task.reference(root), engine.threshold())));
+            task.store()
+                    .engine()
+                    .ifPresent(engine -> task.namespace()
+                            .roots()
+                            .forEach(root -> thresholds.put(task.reference(root), engine.threshold())));
         }
         return new Handshake(
                 writable.stream().map(Task::namespace).toList(),
-                batchBytes > 0 ? LARGE_BATCH_SIZE : BATCH_SIZE, batchBytes,
+                batchBytes > 0 ? LARGE_BATCH_SIZE : BATCH_SIZE,
+                batchBytes,
                 thresholds,
                 Handshake.thisProcess(),
                 identities,
@@ -47,7 +51,8 @@ record Handshaker(Tasks tasks,  List<String> ownFiles, Stamps stamps) {
 
     Stamp stamp(String section, String sender, String anchor, Optional<Long> raiseTo) {
         // The sender may name a folder of a root that this config no longer has.
-        if (sender.isEmpty() || writable(section).stream().noneMatch(task -> task.namespace().holds(anchor))) {
+        if (sender.isEmpty()
+                || writable(section).stream().noneMatch(task -> task.namespace().holds(anchor))) {
             return new Stamp(0, sender.isEmpty() ? 0 : stamps.remembered(sender));
         }
         Task task = tasks.find(section, anchor, true);
@@ -57,7 +62,9 @@ record Handshaker(Tasks tasks,  List<String> ownFiles, Stamps stamps) {
     }
 
     List<Task> writable(String section) {
-        return tasks.namedOrAll(section).stream().filter(task -> task.store().isWritable()).toList();
+        return tasks.namedOrAll(section).stream()
+                .filter(task -> task.store().isWritable())
+                .toList();
     }
 
     private static void requireOneReachable(Iterator<Task> candidates) {

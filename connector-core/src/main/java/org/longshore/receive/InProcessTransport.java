@@ -39,7 +39,8 @@ import org.longshore.wire.Upload;
  */
 public record InProcessTransport(Receiver receiver, String section) implements Transport {
     public static Transport.Factory to(Receiver receiver) {
-        return sender -> new InProcessTransport(receiver, sender.settings().find(TransportSettings.TARGET_TASK).orElse(""));
+        return sender -> new InProcessTransport(
+                receiver, sender.settings().find(TransportSettings.TARGET_TASK).orElse(""));
     }
 
     @Override
@@ -74,7 +75,9 @@ public record InProcessTransport(Receiver receiver, String section) implements T
     public List<Optional<Failure>> delete(List<Copy> copies, Origin origin) {
         List<Optional<Failure>> failures = new ArrayList<>();
         receiver.delete(
-                copies.stream().map(copy -> new Change.Delete(section, copy.reference(), copy.sent(), origin)).toList(),
+                copies.stream()
+                        .map(copy -> new Change.Delete(section, copy.reference(), copy.sent(), origin))
+                        .toList(),
                 newOperation(),
                 result -> failures.add(result.failure()));
         return failures;
@@ -85,7 +88,9 @@ public record InProcessTransport(Receiver receiver, String section) implements T
         Operation operation = newOperation();
         List<Optional<Failure>> failures = new ArrayList<>();
         receiver.narrow(
-                copies.stream().map(copy -> new Change.Narrow(section, copy.reference(), copy.sent(), copy.mode())).toList(),
+                copies.stream()
+                        .map(copy -> new Change.Narrow(section, copy.reference(), copy.sent(), copy.mode()))
+                        .toList(),
                 operation,
                 result -> failures.add(result.failure()));
         return new Narrowed(failures, operation.report().total(Count.NARROWED));
@@ -132,7 +137,8 @@ public record InProcessTransport(Receiver receiver, String section) implements T
             }
 
             @Override
-            public void asOf(String reference, @Nullable Instant at, Consumer<Holding> files, Consumer<String> problems) {
+            public void asOf(
+                    String reference, @Nullable Instant at, Consumer<Holding> files, Consumer<String> problems) {
                 receiver.holdings(section, reference).asOf(reference, at, files, problems);
             }
 

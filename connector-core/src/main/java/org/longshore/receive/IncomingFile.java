@@ -101,31 +101,42 @@ final class IncomingFile implements Committer.Intent, AutoCloseable {
                 rights,
                 checksum,
                 there == null ? null : there.kind(),
-                there == null ? null : ExistingFiles.matching(store(), there, rights.recognised(checksum)).orElse(null));
+                there == null
+                        ? null
+                        : ExistingFiles.matching(store(), there, rights.recognised(checksum))
+                                .orElse(null));
         return switch (verdict) {
             case CREATE -> Optional.of(new Mutation.Put(upload(), null, null));
             case REPLACE -> Optional.of(new Mutation.Put(upload(), there, binFor(requireNonNull(there))));
-            case ADOPT -> Optional.of(new Mutation.Update(requireNonNull(there), new Metadata(null, null, request.fields()), 0777));
+            case ADOPT ->
+                Optional.of(
+                        new Mutation.Update(requireNonNull(there), new Metadata(null, null, request.fields()), 0777));
             case SKIP -> Optional.empty();
-            case NOT_A_FILE -> throw conflict("is a " + (requireNonNull(there).isFolder() ? "folder" : "link or device")
-                    + "; move it away, or use another reference");
-            case NOT_SENT_BY_US -> throw conflict(
-                    "holds other content, which this task did not write, or whose source it has since taken away; both files are kept."
-                            + " Move one of them away, give the file another reference, or set IngestOverwrite=True");
-            case FORBIDDEN -> throw conflict("holds other content and OnConflict is not Replace; both files are kept."
-                    + " Move one of them away, use another reference, or set OnConflict=Replace");
+            case NOT_A_FILE ->
+                throw conflict("is a " + (requireNonNull(there).isFolder() ? "folder" : "link or device")
+                        + "; move it away, or use another reference");
+            case NOT_SENT_BY_US ->
+                throw conflict(
+                        "holds other content, which this task did not write, or whose source it has since taken away; both files are kept."
+                                + " Move one of them away, give the file another reference, or set IngestOverwrite=True");
+            case FORBIDDEN ->
+                throw conflict("holds other content and OnConflict is not Replace; both files are kept."
+                        + " Move one of them away, use another reference, or set OnConflict=Replace");
         };
     }
 
     private boolean givesWay(Entry entry) {
-        return entry.isFolder() && !request.insert().isDirect() && ExistingFiles.removeIfNoFiles(store(), entry.location());
+        return entry.isFolder()
+                && !request.insert().isDirect()
+                && ExistingFiles.removeIfNoFiles(store(), entry.location());
     }
 
     /** A file that has only grown needs no earlier version, since its new content starts with the old. */
     private @Nullable Location binFor(Entry old) {
         return append.continues(store(), old)
                 ? null
-                : bins.binFor(request.task(), writer, location().parent(), origin(), request.time()).orElse(null);
+                : bins.binFor(request.task(), writer, location().parent(), origin(), request.time())
+                        .orElse(null);
     }
 
     private Failure conflict(String words) {

@@ -18,10 +18,10 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.longshore.keep.BinAllocator;
 import org.longshore.lua.Pipeline;
-import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.state.ReceiptLog;
+import org.longshore.task.Document;
 import org.longshore.task.Task;
 import org.longshore.task.Tasks;
 import org.longshore.wire.Count;
@@ -102,11 +102,16 @@ record Inserter(
     }
 
     /** Offers each task's documents to the offload, and enters the outcomes of those that it takes. */
-    private List<Runnable> offload(Map<Integer, WriteRequest> writes, Operation operation, Map<Integer, Outcome> outcomes) {
+    private List<Runnable> offload(
+            Map<Integer, WriteRequest> writes, Operation operation, Map<Integer, Outcome> outcomes) {
         List<Runnable> releases = new ArrayList<>();
-        for (Collection<Integer> positions :
-                Multimaps.index(writes.keySet(), i -> requireNonNull(writes.get(i)).task().key()).asMap().values()) {
-            List<WriteRequest> own = positions.stream().map(i -> requireNonNull(writes.get(i))).toList();
+        for (Collection<Integer> positions : Multimaps.index(
+                        writes.keySet(),
+                        i -> requireNonNull(writes.get(i)).task().key())
+                .asMap()
+                .values()) {
+            List<WriteRequest> own =
+                    positions.stream().map(i -> requireNonNull(writes.get(i))).toList();
             offload.take(own.get(0).task(), own, operation).ifPresent(taken -> {
                 Iterator<Outcome> each = taken.outcomes().iterator();
                 positions.forEach(position -> outcomes.put(position, each.next()));
@@ -135,7 +140,8 @@ record Inserter(
                     time = references.add(write.get().reference()) ? time : bins.nextTime();
                     writes.put(i, write.get().at(time));
                 } else {
-                    outcomes.put(i, new Outcome.Skipped(insert.id(), reference, "a script in InsertActions dropped it"));
+                    outcomes.put(
+                            i, new Outcome.Skipped(insert.id(), reference, "a script in InsertActions dropped it"));
                 }
             } catch (Failure failure) {
                 outcomes.put(i, new Outcome.Failed(insert.id(), reference, failure));
@@ -150,7 +156,9 @@ record Inserter(
                 ? InsertSource.find(task, file).localFile()
                 : "";
         Optional<Document> kept = pipeline.apply(insert.document(), Pipeline.Event.ADD, filename);
-        if (insert.terms() != null && !kept.map(Document::reference).equals(Optional.of(insert.document().reference()))) {
+        if (insert.terms() != null
+                && !kept.map(Document::reference)
+                        .equals(Optional.of(insert.document().reference()))) {
             throw Failure.denied(
                     "the target's InsertActions dropped or moved it, which the sender's ledger cannot follow; do that in IngestActions");
         }
@@ -172,7 +180,9 @@ record Inserter(
         Instant now = tasks.all().get(0).now();
         outcomes.forEach((i, outcome) -> {
             Insert.Terms terms = inserts.get(i).terms();
-            if (outcome instanceof Outcome.Landed receipt && terms != null && !terms.source().isEmpty()) {
+            if (outcome instanceof Outcome.Landed receipt
+                    && terms != null
+                    && !terms.source().isEmpty()) {
                 PastReceipt past = new PastReceipt(
                         now,
                         new Location(terms.source()),
@@ -181,7 +191,8 @@ record Inserter(
                         terms.mode(),
                         terms.modified(),
                         terms.durable());
-                lines.computeIfAbsent(terms.origin(), absent -> new ArrayList<>()).add(past.toText());
+                lines.computeIfAbsent(terms.origin(), absent -> new ArrayList<>())
+                        .add(past.toText());
             }
         });
         lines.forEach((origin, own) -> receipts.add(origin.sender(), origin.run(), own));

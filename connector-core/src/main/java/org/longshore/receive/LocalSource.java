@@ -11,9 +11,9 @@ import java.util.Optional;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Environment;
 import org.longshore.spi.Failure;
-import org.longshore.task.FolderModes;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
+import org.longshore.task.FolderModes;
 import org.longshore.task.Task;
 import org.longshore.wire.Insert;
 

@@ -42,11 +42,13 @@ record Narrower(Committer committer, Sweeper sweeper, Task task, Report report) 
                 .map(request -> narrowing(
                         request.location(),
                         request.mode(),
-                        file -> ExistingFiles.matching(task.store(), file, request.sent()).isPresent()))
+                        file -> ExistingFiles.matching(task.store(), file, request.sent())
+                                .isPresent()))
                 .toList();
         report.add(task.key(), Count.NARROWED, commit(copies, failures::put));
         Map<String, Integer> modes = requests.stream()
-                .collect(Collectors.toMap(request -> request.location().name(), Request::mode, (one, other) -> one & other));
+                .collect(Collectors.toMap(
+                        request -> request.location().name(), Request::mode, (one, other) -> one & other));
         for (Bin bin : Bin.of(task, folder)) {
             List<Committer.Intent> kept = new ArrayList<>();
             bin.forEachFile(task.store(), file -> {
@@ -61,9 +63,12 @@ record Narrower(Committer committer, Sweeper sweeper, Task task, Report report) 
     }
 
     private Committer.Intent narrowing(Location location, int mode, Predicate<Entry> isOurs) {
-        return Committer.Intent.of(location, Origin.NONE, there -> there
-                .filter(file -> file.isFile() && Attributes.isWider(file.mode(), mode) && isOurs.test(file))
-                .flatMap(file -> mutation(file, mode)));
+        return Committer.Intent.of(
+                location,
+                Origin.NONE,
+                there -> there.filter(
+                                file -> file.isFile() && Attributes.isWider(file.mode(), mode) && isOurs.test(file))
+                        .flatMap(file -> mutation(file, mode)));
     }
 
     /** Without modes, a file that only the store's own account can read is as narrow as it can be. */
@@ -81,12 +86,16 @@ record Narrower(Committer committer, Sweeper sweeper, Task task, Report report) 
     /** Returns how many files were changed. */
     private long commit(List<Committer.Intent> intents, BiConsumer<Location, Failure> failed) {
         long changed = 0;
-        try (Sweeper.Session session =
-                sweeper.open(intents.stream().map(intent -> Sweeper.folderOf(task, intent.location())).toList())) {
-            for (Collection<Committer.Intent> scope :
-                    Multimaps.index(intents, intent -> Committer.scopeOf(task, intent.location())).asMap().values()) {
-                Iterator<Optional<CommitResult>> results =
-                        committer.commit(task, session.writer(task), List.copyOf(scope)).iterator();
+        try (Sweeper.Session session = sweeper.open(intents.stream()
+                .map(intent -> Sweeper.folderOf(task, intent.location()))
+                .toList())) {
+            for (Collection<Committer.Intent> scope : Multimaps.index(
+                            intents, intent -> Committer.scopeOf(task, intent.location()))
+                    .asMap()
+                    .values()) {
+                Iterator<Optional<CommitResult>> results = committer
+                        .commit(task, session.writer(task), List.copyOf(scope))
+                        .iterator();
                 for (Committer.Intent intent : scope) {
                     CommitResult result = results.next().orElse(null);
                     if (result instanceof CommitResult.Failed refused) {

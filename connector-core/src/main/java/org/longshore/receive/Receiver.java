@@ -46,7 +46,14 @@ public final class Receiver implements AutoCloseable {
 
     /** A receiver that lands every document itself. */
     public Receiver(List<Task> tasks, State state) {
-        this(tasks, state, Offload.NONE, tasks.stream().flatMap(task -> task.ownFiles().stream()).distinct().toList());
+        this(
+                tasks,
+                state,
+                Offload.NONE,
+                tasks.stream()
+                        .flatMap(task -> task.ownFiles().stream())
+                        .distinct()
+                        .toList());
     }
 
     /** @param ownFiles identities of the connector's own files, which a sender on the same machine must not scan */
@@ -56,12 +63,14 @@ public final class Receiver implements AutoCloseable {
         areas = new Areas(state.database());
         receipts = new ReceiptLog(state.database());
         Task first = all.get(0);
-        writers = new Writers(first.environment(), Settings.of(first.settings().config()).get(LandSettings.WRITERS));
+        writers = new Writers(
+                first.environment(), Settings.of(first.settings().config()).get(LandSettings.WRITERS));
         Stamps stamps = new Stamps(state.database(), sweeper);
         Committer committer = new Committer(stamps::requireCurrent);
         BinAllocator bins = new BinAllocator(first.environment(), areas::add);
         handshaker = new Handshaker(tasks, ownFiles, stamps);
-        inserter = new Inserter(tasks, offload, stamps, new DocumentWriter(committer, bins), bins, sweeper, writers, receipts);
+        inserter = new Inserter(
+                tasks, offload, stamps, new DocumentWriter(committer, bins), bins, sweeper, writers, receipts);
         changer = new Changer(tasks, committer, bins, sweeper, writers);
     }
 
@@ -72,7 +81,8 @@ public final class Receiver implements AutoCloseable {
      * @param raiseTo the run that is about to change the target, after which requests of earlier runs are refused
      */
     public Transport.Greeting greet(String section, String sender, String anchor, Optional<Long> raiseTo) {
-        return new Transport.Greeting(handshaker.handshake(section), handshaker.stamp(section, sender, anchor, raiseTo));
+        return new Transport.Greeting(
+                handshaker.handshake(section), handshaker.stamp(section, sender, anchor, raiseTo));
     }
 
     /** Refuses an Insert that is wrong as a whole, or returns the tasks that it may touch. It changes nothing. */
@@ -81,7 +91,8 @@ public final class Receiver implements AutoCloseable {
     }
 
     /** Lands the documents of a request that {@link #admit} has passed, and gives a result for each, in order. */
-    public void insert(InsertRequest request, InsertBody body, Operation operation, Consumer<InsertRequest.Result> results) {
+    public void insert(
+            InsertRequest request, InsertBody body, Operation operation, Consumer<InsertRequest.Result> results) {
         inserter.insert(request, body, operation, results);
     }
 
@@ -118,8 +129,7 @@ public final class Receiver implements AutoCloseable {
         Entry file = task.file(task.confine(reference));
         Store store = task.store();
         Checksum checksum = deep ? store.readBack(file.location()) : store.checksum(file);
-        Location stored =
-                store.storedAt(file);
+        Location stored = store.storedAt(file);
         int mode = task.settings().find(LandSettings.FORCED_MODE).isPresent() ? 0 : file.mode();
         return new Outcome.Landed(id, reference, task.reference(stored), checksum, false, mode);
     }

@@ -3,9 +3,9 @@ package org.longshore.receive;
 import java.io.InputStream;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
-import org.longshore.task.FolderModes;
 import org.longshore.spi.Location;
 import org.longshore.spi.Source;
+import org.longshore.task.FolderModes;
 import org.longshore.wire.Insert;
 
 /** A source in another store, such as a second HDFS. */

@@ -47,7 +47,8 @@ final class Sweeper {
     /** Starts a request that may write in these folders. */
     synchronized Session open(List<StagingJournal.Folder> named) {
         List<StagingJournal.Folder> folders = named.stream().distinct().toList();
-        journal.add(folders.stream().filter(folder -> !users.containsKey(folder)).toList());
+        journal.add(
+                folders.stream().filter(folder -> !users.containsKey(folder)).toList());
         folders.forEach(folder -> users.merge(folder, 1, Integer::sum));
         return new Session(folders);
     }
@@ -62,13 +63,15 @@ final class Sweeper {
         }
 
         synchronized SinkWriter writer(Task task) {
-            return writers.computeIfAbsent(task.key(), key -> task.store()
-                    .begin(new WriteContext(
-                            task.settings(),
-                            task.environment(),
-                            names,
-                            scratch,
-                            folder -> sweepLater(new StagingJournal.Folder(key, folder)))));
+            return writers.computeIfAbsent(
+                    task.key(),
+                    key -> task.store()
+                            .begin(new WriteContext(
+                                    task.settings(),
+                                    task.environment(),
+                                    names,
+                                    scratch,
+                                    folder -> sweepLater(new StagingJournal.Folder(key, folder)))));
         }
 
         @Override
@@ -104,7 +107,9 @@ final class Sweeper {
     }
 
     private synchronized List<StagingJournal.Folder> takeFoldersOf(Task task) {
-        List<StagingJournal.Folder> own = toSweep.stream().filter(folder -> folder.task().equals(task.key())).toList();
+        List<StagingJournal.Folder> own = toSweep.stream()
+                .filter(folder -> folder.task().equals(task.key()))
+                .toList();
         own.forEach(toSweep::remove);
         return own;
     }

@@ -41,7 +41,8 @@ final class UploadBody implements InsertBody, AutoCloseable {
     @Override
     public Opened open(Insert insert) throws IOException {
         closeCurrent();
-        Upload.Bytes bytes = (Upload.Bytes) uploads.get(Integer.parseInt(insert.id())).content();
+        Upload.Bytes bytes =
+                (Upload.Bytes) uploads.get(Integer.parseInt(insert.id())).content();
         InputStream source = Failure.whileReading("the source", atSender(bytes::open));
         current = source;
         InputStream guarded = new InputStream() {

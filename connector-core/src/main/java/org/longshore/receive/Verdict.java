@@ -58,7 +58,9 @@ enum Verdict {
         if (rights.onConflict() == LandSettings.OnConflict.REPLACE && (terms == null || terms.overwrite())) {
             return REPLACE;
         }
-        if (rights.onConflict() == LandSettings.OnConflict.SKIP && (terms == null || terms.direct()) && !rights.durable()) {
+        if (rights.onConflict() == LandSettings.OnConflict.SKIP
+                && (terms == null || terms.direct())
+                && !rights.durable()) {
             return SKIP;
         }
         return terms != null && !terms.overwrite() ? NOT_SENT_BY_US : FORBIDDEN;

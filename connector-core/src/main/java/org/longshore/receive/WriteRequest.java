@@ -73,8 +73,9 @@ public record WriteRequest(Insert insert, Task task, Location location, List<Fie
     Attributes attributes(@Nullable InsertSource file) {
         Insert.Terms terms = insert.terms();
         if (isDurable() && !task.has(Trait.DURABLE)) {
-            throw Failure.denied(task.namespace().describe()
-                    + " cannot sync a file to disk, so its source may not be removed; keep the source, or use a target that can, such as an hdfs:// root");
+            throw Failure.denied(
+                    task.namespace().describe()
+                            + " cannot sync a file to disk, so its source may not be removed; keep the source, or use a target that can, such as an hdfs:// root");
         }
         Entry source = file == null ? null : file.entry();
         // A sync's terms already allow for the folders above the file.

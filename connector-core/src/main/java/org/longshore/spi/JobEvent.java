@@ -17,7 +17,8 @@ public record JobEvent(
     public record Landed(String stored, Checksum checksum, boolean adopted) {}
 
     /** Where {@code inDoubt} is null, the fault decides it. */
-    public record Failed(Fault fault, String message, @Nullable Boolean inDoubt) {
+    public record Failed(
+            Fault fault, String message, @Nullable Boolean inDoubt) {
         public Failure failure() {
             Failure failure = new Failure(fault, message);
             return inDoubt == null ? failure : failure.inDoubt(inDoubt);

@@ -14,7 +14,10 @@ public sealed interface Mutation {
      *
      * @param expected the file that it replaces, if that still has this version; null to write only if nothing is there
      */
-    record Put(PendingFile content, @Nullable Entry expected, @Nullable Location keepIn) implements Mutation {
+    record Put(
+            PendingFile content,
+            @Nullable Entry expected,
+            @Nullable Location keepIn) implements Mutation {
         @Override
         public Location location() {
             return content.file();

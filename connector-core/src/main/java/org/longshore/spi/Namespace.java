@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 public record Namespace(String origin, List<Location> roots, boolean escapesColons, List<String> aliases) {
     private static final Pattern REFERENCE =
             Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]+):(?=/)(?://([^/]*))?(.*)", Pattern.DOTALL);
-    
+
     private static final int LONGEST_REFERENCE = 8000;
 
     public Namespace {

@@ -54,8 +54,6 @@ public interface Source extends AutoCloseable {
         return false;
     }
 
-    
-
     InputStream open(Location file, long offset);
 
     /** The checksum of the file's bytes. Override this where the store knows it without reading them. */

@@ -25,20 +25,26 @@ final class StagingWriter implements SinkWriter {
 
     @Override
     public List<CommitResult> commit(List<Mutation> changes) {
-        return changes.stream().map(change -> CommitResult.of(() -> apply(change))).toList();
+        return changes.stream()
+                .map(change -> CommitResult.of(() -> apply(change)))
+                .toList();
     }
 
     private Location apply(Mutation change) {
         if (change instanceof Mutation.Put put) {
             Entry old = put.expected();
-            return old == null ? create((TemporaryFile) put.content()) : replace((TemporaryFile) put.content(), old, put.keepIn());
+            return old == null
+                    ? create((TemporaryFile) put.content())
+                    : replace((TemporaryFile) put.content(), old, put.keepIn());
         }
         if (change instanceof Mutation.Delete delete) {
             requireUnchanged(delete.expected());
             if (delete.keepIn() == null) {
                 store.remove(delete.location());
             } else {
-                store.moveAside(delete.location(), delete.keepIn().child(delete.location().name()));
+                store.moveAside(
+                        delete.location(),
+                        delete.keepIn().child(delete.location().name()));
             }
             return delete.location();
         }
@@ -65,7 +71,10 @@ final class StagingWriter implements SinkWriter {
             requireUnchanged(old);
         } else {
             try {
-                keep(old, keepIn.child(old.location().name()), content.attributes().mode());
+                keep(
+                        old,
+                        keepIn.child(old.location().name()),
+                        content.attributes().mode());
             } catch (Failure failure) {
                 // Whatever became of the copy, the new content was not published.
                 throw failure.inDoubt(false);
@@ -109,14 +118,16 @@ final class StagingWriter implements SinkWriter {
     public Location firstUsableForKeeping(Location folder, List<Location> candidates) {
         String name = Location.RESERVED_PREFIX + context.environment().newId();
         Failure refusal = null;
-        try (TemporaryFile probe = upload(folder.child(name), new Attributes(0600, Metadata.NONE, false, context.settings()), folder)) {
+        try (TemporaryFile probe =
+                upload(folder.child(name), new Attributes(0600, Metadata.NONE, false, context.settings()), folder)) {
             probe.seal();
             for (Location candidate : candidates) {
                 try {
                     store.createFolder(candidate, Attributes.PRIVATE_FOLDER);
                     // A link of that name would lead out of the root.
                     if (store.stat(candidate).filter(entry -> !entry.isFolder()).isPresent()) {
-                        throw Failure.conflict(store.namespace().reference(candidate) + " is not a folder that we can use");
+                        throw Failure.conflict(
+                                store.namespace().reference(candidate) + " is not a folder that we can use");
                     }
                     probe.publish(candidate.child(name), false);
                 } catch (Failure failure) {

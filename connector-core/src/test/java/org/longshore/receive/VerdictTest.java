@@ -44,10 +44,20 @@ class VerdictTest {
     void decides(String sender, LandSettings.OnConflict onConflict, boolean durable, String there, Verdict expected) {
         Insert.Terms terms = sender.equals("plain")
                 ? null
-                : new Insert.Terms(Set.of(EARLIER), !sender.equals("sync"), durable, 0644, Instant.EPOCH, sender.equals("command"), Origin.NONE, "");
+                : new Insert.Terms(
+                        Set.of(EARLIER),
+                        !sender.equals("sync"),
+                        durable,
+                        0644,
+                        Instant.EPOCH,
+                        sender.equals("command"),
+                        Origin.NONE,
+                        "");
         Entry.Kind kind = there.equals("nothing") ? null : there.equals("folder") ? Entry.Kind.FOLDER : Entry.Kind.FILE;
-        Checksum content = Map.of("incoming", INCOMING, "earlier", EARLIER, "foreign", FOREIGN).get(there);
+        Checksum content = Map.of("incoming", INCOMING, "earlier", EARLIER, "foreign", FOREIGN)
+                .get(there);
 
-        assertThat(Verdict.decide(new Verdict.Rights(terms, onConflict, durable), INCOMING, kind, content)).isEqualTo(expected);
+        assertThat(Verdict.decide(new Verdict.Rights(terms, onConflict, durable), INCOMING, kind, content))
+                .isEqualTo(expected);
     }
 }

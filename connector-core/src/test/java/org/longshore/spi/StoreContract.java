@@ -49,7 +49,8 @@ public abstract class StoreContract {
         Settings settings = new Settings(Config.read(file), "Task");
         task = new Task(settings, connector().open(settings), List.of());
         store = task.store();
-        context = new WriteContext(settings, Environment.SYSTEM, new TemporaryNames("0123456789abcdef"), scratch, folder -> {});
+        context = new WriteContext(
+                settings, Environment.SYSTEM, new TemporaryNames("0123456789abcdef"), scratch, folder -> {});
         writer = store.begin(context);
         root = store.namespace().roots().get(0);
     }
@@ -115,7 +116,8 @@ public abstract class StoreContract {
         Entry seen = task.file(file);
         writer.commitOne(new Mutation.Put(upload(file, "another's"), seen, null));
 
-        for (Mutation late : List.of(new Mutation.Put(upload(file, "late"), seen, bin), new Mutation.Delete(seen, bin))) {
+        for (Mutation late :
+                List.of(new Mutation.Put(upload(file, "late"), seen, bin), new Mutation.Delete(seen, bin))) {
             assertThatThrownBy(() -> writer.commitOne(late)).isInstanceOfSatisfying(Failure.class, failure -> {
                 assertThat(failure.tag()).isEqualTo(Refusal.CHANGED);
                 assertThat(failure.isInDoubt()).isFalse();
@@ -129,8 +131,9 @@ public abstract class StoreContract {
     @Test
     void aBatchGivesAResultForEachChangeInOrder() throws IOException {
         Stream.of("replaced", "deleted", "confirmed").forEach(name -> put(root.child(name), "old " + name));
-        Map<Location, Entry> seen =
-                store.statAll(Stream.of("replaced", "new", "deleted", "confirmed").map(root::child).toList());
+        Map<Location, Entry> seen = store.statAll(Stream.of("replaced", "new", "deleted", "confirmed")
+                .map(root::child)
+                .toList());
         assertThat(seen).hasSize(3);
         List<Mutation> batch = List.of(
                 new Mutation.Put(upload(root.child("replaced"), "second"), seen.get(root.child("replaced")), null),
@@ -147,7 +150,8 @@ public abstract class StoreContract {
         assertThat(read(root.child("new"), 0)).isEqualTo("first");
         assertThat(stored).hasSize(4);
         for (int i : List.of(0, 1, 3)) {
-            assertThat(stored.get(i)).isEqualTo(store.storedAt(task.file(batch.get(i).location())));
+            assertThat(stored.get(i))
+                    .isEqualTo(store.storedAt(task.file(batch.get(i).location())));
         }
     }
 
@@ -156,7 +160,8 @@ public abstract class StoreContract {
         Location file = root.child("file");
         put(file, "first");
         Location area = bin("bin").parent();
-        assertThat(writer.firstUsableForKeeping(root, List.of(area, root.child(area.name() + "-2")))).isEqualTo(area);
+        assertThat(writer.firstUsableForKeeping(root, List.of(area, root.child(area.name() + "-2"))))
+                .isEqualTo(area);
 
         writer.commitOne(new Mutation.Put(upload(file, "second"), task.file(file), bin("replaced")));
         writer.commitOne(new Mutation.Delete(task.file(file), bin("deleted")));
