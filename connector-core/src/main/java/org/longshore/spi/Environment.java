@@ -18,9 +18,8 @@ public interface Environment {
     /** An id that no other call, process or machine gets. */
     UUID newId();
 
-    /** Sixteen hex digits, for a name that has to be unique only among those of one connector. */
-    default String newShortId() {
-        UUID id = newId();
+    /** An id as sixteen hex digits, for a name that has to be unique only among those of one connector. */
+    static String shortened(UUID id) {
         return HexFormat.of().toHexDigits(id.getMostSignificantBits() ^ id.getLeastSignificantBits());
     }
 

@@ -22,7 +22,7 @@ public final class TemporaryNames {
 
     /** A new hidden name. It is not built on the file's own, which may already be as long as a name can be. */
     public String reserve(Environment environment) {
-        String name = prefix() + environment.newShortId() + ".tmp";
+        String name = prefix() + Environment.shortened(environment.newId()) + ".tmp";
         inUse.add(name);
         return name;
     }

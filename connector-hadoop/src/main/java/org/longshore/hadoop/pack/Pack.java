@@ -5,6 +5,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
+import org.longshore.spi.Environment;
 import org.longshore.spi.Location;
 import org.longshore.spi.WriteContext;
 
@@ -38,7 +39,7 @@ record Pack(Entry container, Location index, Checksum checksum) {
     }
 
     static Location newContainer(Location folder, WriteContext context, String extension) {
-        return folder.child("pack-" + context.names().owner() + "-" + context.environment().newShortId() + extension);
+        return folder.child("pack-" + context.names().owner() + "-" + Environment.shortened(context.environment().newId()) + extension);
     }
 
     static Location indexOf(Location container, Checksum checksum) {
