@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutorService;
  * can run it on one thread, in simulated time, from a seed.
  */
 public interface Environment {
+    @SuppressWarnings("ClassInitializationDeadlock") // With no default method, a subclass does not initialize this.
     Environment SYSTEM = new SystemEnvironment();
 
     Instant now();
