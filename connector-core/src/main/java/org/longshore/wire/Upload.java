@@ -3,8 +3,8 @@ package org.longshore.wire;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import org.longshore.spi.Checksum;
-import org.longshore.task.Document;
 import org.longshore.spi.Failure;
+import org.longshore.task.Document;
 
 /** One file as a sender hands it to a {@link Transport}. */
 public record Upload(Document document, Insert.Terms terms, Content content) {

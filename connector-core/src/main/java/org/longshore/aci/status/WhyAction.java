@@ -27,7 +27,10 @@ public record WhyAction(Service service) implements Action {
 
     @Override
     public Reply run(Call call) {
-        return new Reply.Data(Node.data().addAll(WhyAnswer.of(service, call.exactly(PATH)).stream().map(WhyAction::write).toList()));
+        return new Reply.Data(Node.data()
+                .addAll(WhyAnswer.of(service, call.exactly(PATH)).stream()
+                        .map(WhyAction::write)
+                        .toList()));
     }
 
     private static Node write(WhyAnswer answer) {
@@ -57,7 +60,9 @@ public record WhyAction(Service service) implements Action {
                         document.attributeOrNull("reference"),
                         document.attribute("status"),
                         document.texts("line"),
-                        document.all("version").stream().map(WhyAction::readVersion).toList(),
+                        document.all("version").stream()
+                                .map(WhyAction::readVersion)
+                                .toList(),
                         document.texts("versionsunknown").stream().findFirst(),
                         document.texts("event")))
                 .toList();
@@ -65,6 +70,9 @@ public record WhyAction(Service service) implements Action {
 
     private static WhyAnswer.Earlier readVersion(Node version) {
         return new WhyAnswer.Earlier(
-                version.attribute("place"), version.number("size"), Instant.parse(version.attribute("at")), version.text());
+                version.attribute("place"),
+                version.number("size"),
+                Instant.parse(version.attribute("at")),
+                version.text());
     }
 }

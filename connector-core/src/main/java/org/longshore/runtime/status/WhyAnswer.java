@@ -59,7 +59,9 @@ public record WhyAnswer(
             return answers;
         }
         return List.of(tasks.stream()
-                .filter(task -> !Setup.sends(task) && task.store().isWritable() && task.namespace().holds(path))
+                .filter(task -> !Setup.sends(task)
+                        && task.store().isWritable()
+                        && task.namespace().holds(path))
                 .findFirst()
                 .map(task -> of(Explanation.atTarget(task, path, new StoredHoldings(task))))
                 .orElseGet(() -> outside(senders, path)));
@@ -81,15 +83,17 @@ public record WhyAnswer(
                 explanation.status(),
                 explanation.lines(),
                 explanation.earlier().held().stream().map(WhyAnswer::describe).toList(),
-                Optional.ofNullable(explanation.earlier().unknown()).map(why -> "Its earlier versions are not known: " + why),
+                Optional.ofNullable(explanation.earlier().unknown())
+                        .map(why -> "Its earlier versions are not known: " + why),
                 explanation.events().stream().map(WhyAnswer::describe).toList());
     }
 
     private static Earlier describe(Holding held) {
         Instant until = requireNonNull(held.until());
         Instant at = until.minusMillis(1);
-        String text = (held.place().equals(Area.Kind.TRASH.label()) ? "In the trash: " : "Earlier version: ") + held.size()
-                + " bytes, current until " + Times.FOR_PEOPLE.format(until) + " (restore --at " + at + ")";
+        String text =
+                (held.place().equals(Area.Kind.TRASH.label()) ? "In the trash: " : "Earlier version: ") + held.size()
+                        + " bytes, current until " + Times.FOR_PEOPLE.format(until) + " (restore --at " + at + ")";
         return new Earlier(held.place(), held.size(), at, text);
     }
 

@@ -13,9 +13,9 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.longshore.config.Type;
 import org.longshore.spi.Checksum;
-import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
+import org.longshore.task.Document;
 import org.longshore.wire.Insert;
 import org.longshore.wire.Origin;
 
