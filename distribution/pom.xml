@@ -11,6 +11,8 @@
 
   <properties>
     <archive.phase>package</archive.phase>
+    <!-- One end-to-end test at a time leaves two cores idle for almost half of the time. Each fork has its own HDFS. -->
+    <e2e.forks>2</e2e.forks>
   </properties>
 
   <dependencies>
@@ -73,12 +75,17 @@
   </dependencies>
 
   <build>
+    <!-- There is no main code. The compiler warns of a folder on its classpath that does not exist. -->
+    <outputDirectory>${project.build.directory}/test-classes</outputDirectory>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
@@ -126,6 +133,8 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <forkCount>${e2e.forks}</forkCount>
+          <runOrder>alphabetical</runOrder>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
             <!-- The processes that tests start are short-lived, so a quick start matters most. -->
@@ -236,6 +245,7 @@
                 </goals>
                 <configuration>
                   <groups>yarn</groups>
+                  <forkCount>1</forkCount>
                   <jvm>${project.basedir}/../testbed/local-yarn/isolated/bin/java</jvm>
                   <environmentVariables>
                     <JAVA_HOME>${java.home}</JAVA_HOME>

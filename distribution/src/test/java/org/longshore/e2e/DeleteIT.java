@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.HdfsFolder;
@@ -63,6 +64,7 @@ class DeleteIT {
     }
 
     @Test
+    @Tag("full")
     void heldDeletesStayHeldHoweverManyNewFilesArrive() throws IOException {
         IntStream.range(0, 12).forEach(i -> site.write("docs/old" + i, "file " + i));
         Connector filesystem =
@@ -81,6 +83,7 @@ class DeleteIT {
     }
 
     @Test
+    @Tag("full")
     void aRootThatIsMissingOrEmptyHoldsItsDeletes() throws IOException {
         site.write("docs/only", "1");
         Connector filesystem = filesystem();
@@ -111,6 +114,7 @@ class DeleteIT {
     }
 
     @Test
+    @Tag("full")
     void aNewFileWithAConsumedNameCannotReplaceTheOnlyCopy() throws IOException {
         site.write("docs/report", "Monday");
         Connector filesystem = filesystem("DeleteAfterIngest=True");

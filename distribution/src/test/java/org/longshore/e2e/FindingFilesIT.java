@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.Feed;
@@ -92,6 +93,7 @@ class FindingFilesIT {
     }
 
     @Test
+    @Tag("full")
     void anEmptyRootInPlaceOfAFullOneDeletesOnlyWhenAllowed() throws IOException {
         Feed feed = FEEDS.plain();
         for (int i = 0; i < 100; i++) {

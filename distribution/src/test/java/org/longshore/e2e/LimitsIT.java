@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.Feed;
@@ -130,6 +131,7 @@ class LimitsIT {
     }
 
     @Test
+    @Tag("full")
     void aGibibyteOfBase64PassesThroughASmallHeap() throws IOException {
         Connector hadoop = SITE.hadoop(Shared.hdfs().uri() + "/");
         // This much work repays the optimizing compiler, which the tests' processes otherwise go without.

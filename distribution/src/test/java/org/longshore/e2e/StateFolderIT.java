@@ -53,6 +53,7 @@ class StateFolderIT {
     }
 
     @Test
+    @Tag("full")
     void oneHostUsesItAtATime() {
         assumeTrue(
                 site.start(onAnotherHost(new ProcessBuilder("true")))

@@ -12,14 +12,15 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Await;
 import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
-import org.longshore.tools.process.Outcome;
 import org.longshore.tools.demo.SyncCounts;
+import org.longshore.tools.process.Outcome;
 
 /** Adds and changes, from a folder through both connectors. */
 class SyncIT {
@@ -41,6 +42,7 @@ class SyncIT {
     private final HdfsFolder landing = Shared.hdfs().newFolder();
 
     @Test
+    @Tag("full")
     void theJdkLandsByteForByteAndASecondRunSendsNothing() throws IOException {
         Path jdk = Path.of(System.getProperty("java.home")).toRealPath();
         Connector filesystem = withScript(jdk, GSUB_SCRIPT);

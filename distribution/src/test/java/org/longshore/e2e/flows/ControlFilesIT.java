@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Feed;
 import org.longshore.e2e.harness.Shared;
@@ -41,6 +42,7 @@ class ControlFilesIT {
     }
 
     @Test
+    @Tag("full")
     void aControlFileStaysBackWhileItsDataFails() throws IOException {
         Feed feed = Flows.feed(Flows.CONTROL);
         feed.landing().write("a", "theirs");
@@ -74,6 +76,7 @@ class ControlFilesIT {
     }
 
     @Test
+    @Tag("full")
     void digestsAreReadAsToolsWriteThem() throws IOException {
         Feed feed = Flows.feed(Flows.SHA256);
         String digest = DigestUtils.sha256Hex("data");
@@ -117,6 +120,7 @@ class ControlFilesIT {
     }
 
     @Test
+    @Tag("full")
     void pairsAreTakenAwayAndADuplicateThatStaysHoldsNoMarkerBack() throws IOException {
         Feed feed = Flows.feed(Flows.CONSUMED_BATCHES);
         feed.write("a", "same");
@@ -138,6 +142,7 @@ class ControlFilesIT {
     }
 
     @Test
+    @Tag("full")
     void aFilteredControlFileAdmitsItsDataAndDoesNotLand() throws IOException {
         Feed feed = Flows.feed(Flows.FILTERED_CONTROL);
         feed.write("a.csv", "a");

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Feed;
 
@@ -48,6 +49,7 @@ class DuplicatesIT {
     }
 
     @Test
+    @Tag("full")
     void aDuplicateLandsWhenItsOriginalChangesOrGoes() throws IOException {
         Feed feed = Flows.feed(Flows.UNIQUE);
         feed.write("first", "same");
@@ -68,6 +70,7 @@ class DuplicatesIT {
     }
 
     @Test
+    @Tag("full")
     void aRenamedFileIsNoDuplicateOfItself() throws IOException {
         Feed feed = Flows.feed(Flows.UNIQUE);
         Path old = feed.write("old", "content");
@@ -79,6 +82,7 @@ class DuplicatesIT {
     }
 
     @Test
+    @Tag("full")
     void aFileThatCannotLandIsNoOriginal() throws IOException {
         Feed feed = Flows.feed(Flows.UNIQUE);
         feed.landing().write("a", "theirs");
@@ -92,6 +96,7 @@ class DuplicatesIT {
     }
 
     @Test
+    @Tag("full")
     void controlFilesAreNeverDuplicates() throws IOException {
         Feed feed = Flows.feed(Flows.BATCHES);
         for (String name : List.of("a", "b")) {
@@ -102,6 +107,7 @@ class DuplicatesIT {
     }
 
     @Test
+    @Tag("full")
     void filesThatLandedBeforeTheSettingAreOriginals() throws IOException {
         Feed feed = Flows.feed(Flows.UNIQUE_LATER);
         feed.write("earlier", "same");

@@ -76,6 +76,7 @@ class ConsumedSourcesIT {
     }
 
     @Test
+    @Tag("full")
     void aSourceThatNobodyHasOpenGivesUpItsSpaceAfterTheDelay() throws IOException {
         Feed feed = feed(CONSUMING_AT_ONCE);
         Path witness = Files.createLink(SITE.path("witness"), feed.write("file", "1"));
@@ -117,6 +118,7 @@ class ConsumedSourcesIT {
     }
 
     @Test
+    @Tag("full")
     void fiveHardLinksTakeOneRun() throws IOException {
         Feed feed = feed(CONSUMING);
         Path first = feed.write("link0", "shared");
@@ -131,6 +133,7 @@ class ConsumedSourcesIT {
     }
 
     @Test
+    @Tag("full")
     void aSourceThatCouldNotBeRemovedAndIsThenRemovedByHandKeepsItsCopy() throws IOException {
         try (Site site = new Site()) {
             HdfsFolder landing = Shared.hdfs().newFolder();

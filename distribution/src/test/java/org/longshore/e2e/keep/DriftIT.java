@@ -77,6 +77,7 @@ class DriftIT {
     }
 
     @Test
+    @Tag("full")
     void anOlderStateFolderIsNoticedAndReconciled() throws IOException {
         Connector filesystem = site.filesystem(source, Shared.hadoop(), landing);
         Path state = site.path("state/" + filesystem.port());

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Feed;
 
@@ -37,6 +38,7 @@ class UnmountedSharesIT {
     }
 
     @Test
+    @Tag("full")
     void aSmallRootHoldsItsDeletesThoughAProducerWritesIntoTheBareFolder() throws IOException {
         Feed feed = feed(MIRROR);
         write(feed, "old", 3);
@@ -54,6 +56,7 @@ class UnmountedSharesIT {
     }
 
     @Test
+    @Tag("full")
     void aFolderThatIsRemovedEmptiedOrSwappedForANewerCopyIsNoUnmount() throws IOException {
         Feed feed = feed(MIRROR);
         write(feed, "stays/", 20);
@@ -71,6 +74,7 @@ class UnmountedSharesIT {
     }
 
     @Test
+    @Tag("full")
     void aRenamedFolderDoesNotTripTheGuard() throws IOException {
         Feed feed = feed(MIRROR);
         write(feed, "old/", 20);
@@ -83,6 +87,7 @@ class UnmountedSharesIT {
     }
 
     @Test
+    @Tag("full")
     void aRealMountThatGoesWithItsMountPointHoldsItsDeletes() throws Exception {
         Feed feed = feed(MIRROR);
         write(feed, "local/", 3);
