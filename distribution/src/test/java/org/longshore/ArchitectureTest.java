@@ -70,7 +70,8 @@ class ArchitectureTest {
                 .matching("org.longshore.(**)")
                 .should()
                 .beFreeOfCycles()
-                .check(CONNECTORS.that(JavaClass.Predicates.resideInAnyPackage(ours("cli", "server", "aci", "runtime", "wire"))));
+                .check(CONNECTORS.that(
+                        JavaClass.Predicates.resideInAnyPackage(ours("cli", "server", "aci", "runtime", "wire"))));
     }
 
     @Test

@@ -12,12 +12,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.longshore.spi.Source;
 import org.longshore.ledger.Ledger;
 import org.longshore.plan.SyncOptions;
 import org.longshore.send.Synchronizer;
 import org.longshore.spi.Control;
 import org.longshore.spi.Environment;
+import org.longshore.spi.Source;
 import org.longshore.spi.Store;
 import org.longshore.state.Database;
 import org.longshore.task.Task;
@@ -59,7 +59,14 @@ class EngineRulesTest {
                 .resideInAPackage("org.longshore.plan")
                 .should()
                 .dependOnClassesThat()
-                .belongToAnyOf(Source.class, Store.class, Task.class, Database.class, Ledger.class, Transport.class, Environment.class)
+                .belongToAnyOf(
+                        Source.class,
+                        Store.class,
+                        Task.class,
+                        Database.class,
+                        Ledger.class,
+                        Transport.class,
+                        Environment.class)
                 .orShould()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.io..", "java.nio.file..")

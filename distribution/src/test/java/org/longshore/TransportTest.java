@@ -23,8 +23,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.longshore.aci.Actions;
 import org.longshore.config.Config;
-import org.longshore.spi.Fault;
-import org.longshore.wire.Outcome;
 import org.longshore.filesystem.FileSystemConnector;
 import org.longshore.receive.InProcessTransport;
 import org.longshore.runtime.Service;
@@ -34,13 +32,15 @@ import org.longshore.server.ActionServer;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Control;
-import org.longshore.task.Document;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
 import org.longshore.state.State;
+import org.longshore.task.Document;
 import org.longshore.wire.Holding;
 import org.longshore.wire.Insert;
 import org.longshore.wire.KeptSizes;
 import org.longshore.wire.Origin;
+import org.longshore.wire.Outcome;
 import org.longshore.wire.Stamp;
 import org.longshore.wire.Transport;
 import org.longshore.wire.Upload;
@@ -85,7 +85,9 @@ class TransportTest {
                 """.formatted(port, root, moreSettings));
         Connector connector = new FileSystemConnector();
         Setup setup = Setup.of(connector, Config.read(file), Setup.declarations(connector, List.of()), List.of());
-        service = new Service(setup, State.tryOpen(ServiceSettings.stateFolder(setup.config())).orElseThrow());
+        service = new Service(
+                setup,
+                State.tryOpen(ServiceSettings.stateFolder(setup.config())).orElseThrow());
         if (kind == Kind.HTTP) {
             server = new ActionServer(service, new Actions(service));
             server.start();
@@ -108,16 +110,26 @@ class TransportTest {
     void aFileLandsAndIsReplacedNarrowedAndDeleted(Kind kind) throws IOException {
         connect(kind, "");
         String file = root + "/a/b.txt";
-        Outcome.Landed first = (Outcome.Landed) send(upload(file, text("one"), Set.of())).get(0);
-        Outcome.Landed second = (Outcome.Landed) send(upload(file, text("three"), Set.of(first.checksum()))).get(0);
+        Outcome.Landed first =
+                (Outcome.Landed) send(upload(file, text("one"), Set.of())).get(0);
+        Outcome.Landed second = (Outcome.Landed)
+                send(upload(file, text("three"), Set.of(first.checksum()))).get(0);
 
         assertThat(Path.of(file)).hasContent("three");
         assertThat(transport.stat(List.of(file), 5, true))
                 .singleElement()
-                .isInstanceOfSatisfying(Outcome.Landed.class, there -> assertThat(there.checksum()).isEqualTo(second.checksum()));
+                .isInstanceOfSatisfying(
+                        Outcome.Landed.class,
+                        there -> assertThat(there.checksum()).isEqualTo(second.checksum()));
         assertThat(listing()).containsExactly(file);
         assertThat(transport.holdings().earlier(file)).extracting(Holding::size).containsExactly(3L);
-        transport.holdings().read(file, first.checksum(), Instant.EPOCH, bytes -> assertThat(bytes).hasContent("one"));
+        transport
+                .holdings()
+                .read(
+                        file,
+                        first.checksum(),
+                        Instant.EPOCH,
+                        bytes -> assertThat(bytes).hasContent("one"));
         List<Checksum> receipts = new ArrayList<>();
         transport.receipts(SENDER, 0, receipt -> receipts.add(receipt.checksum()));
         assertThat(receipts).containsExactly(first.checksum(), second.checksum());
@@ -141,7 +153,12 @@ class TransportTest {
                 upload(root + "/taken", text("x"), Set.of()),
                 upload(root + "/damaged", confirming(new byte[10], () -> Checksum.EMPTY), Set.of()),
                 upload(root + "/damaged-large", confirming(large, () -> Checksum.EMPTY), Set.of()),
-                upload(root + "/changed", confirming(large, () -> { throw Failure.conflict("it changed"); }), Set.of()),
+                upload(
+                        root + "/changed",
+                        confirming(large, () -> {
+                            throw Failure.conflict("it changed");
+                        }),
+                        Set.of()),
                 upload(root + "/good", Upload.of(large), Set.of()));
 
         assertThat(outcomes.subList(0, 5))
@@ -158,9 +175,15 @@ class TransportTest {
     @EnumSource
     void aStopOfTheSenderEndsTheRequest(Kind kind) throws IOException {
         connect(kind, "");
-        Upload stopping = upload(root + "/a", confirming(new byte[10], () -> { throw new Control.Stopped(); }), Set.of());
+        Upload stopping = upload(
+                root + "/a",
+                confirming(new byte[10], () -> {
+                    throw new Control.Stopped();
+                }),
+                Set.of());
 
-        assertThatThrownBy(() -> send(stopping, upload(root + "/b", text("b"), Set.of()))).isInstanceOf(Control.Stopped.class);
+        assertThatThrownBy(() -> send(stopping, upload(root + "/b", text("b"), Set.of())))
+                .isInstanceOf(Control.Stopped.class);
         assertThat(listing()).isEmpty();
     }
 
@@ -171,7 +194,8 @@ class TransportTest {
         assertThat(transport.stamp(SENDER, root.toString(), 2)).isEqualTo(new Stamp(2, 2));
         assertThat(transport.greet(SENDER, root.toString()).stamp()).isEqualTo(new Stamp(2, 2));
 
-        assertThatThrownBy(() -> send(upload(root + "/late", text("x"), Set.of()))).hasMessageContaining("after a later run");
+        assertThatThrownBy(() -> send(upload(root + "/late", text("x"), Set.of())))
+                .hasMessageContaining("after a later run");
         assertThat(listing()).isEmpty();
     }
 
@@ -183,7 +207,9 @@ class TransportTest {
 
         assertThat(send(upload(root + "/a", text("x"), Set.of())))
                 .singleElement()
-                .isInstanceOfSatisfying(Outcome.Failed.class, failed -> assertThat(failed.message()).contains("InsertActions dropped"));
+                .isInstanceOfSatisfying(
+                        Outcome.Failed.class,
+                        failed -> assertThat(failed.message()).contains("InsertActions dropped"));
         assertThat(listing()).isEmpty();
     }
 
@@ -198,7 +224,8 @@ class TransportTest {
     }
 
     private static Upload upload(String reference, Upload.Bytes bytes, Set<Checksum> sent) {
-        Insert.Terms terms = new Insert.Terms(sent, false, false, 0644, Instant.ofEpochSecond(1_700_000_000), false, FIRST_RUN, "/source");
+        Insert.Terms terms = new Insert.Terms(
+                sent, false, false, 0644, Instant.ofEpochSecond(1_700_000_000), false, FIRST_RUN, "/source");
         return new Upload(new Document(reference, List.of()), terms, bytes);
     }
 

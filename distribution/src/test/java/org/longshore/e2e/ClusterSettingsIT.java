@@ -18,10 +18,10 @@ import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
+import org.longshore.tools.demo.SyncCounts;
 import org.longshore.tools.process.Launcher;
 import org.longshore.tools.process.Outcome;
 import org.longshore.tools.process.Ports;
-import org.longshore.tools.demo.SyncCounts;
 
 /** Where a task's Hadoop settings come from, and the kinds of root. */
 class ClusterSettingsIT {

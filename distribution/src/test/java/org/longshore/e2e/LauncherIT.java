@@ -181,7 +181,12 @@ class LauncherIT {
     /** Returns the launcher of a checkout that has real jars, which are up to date. */
     private Path builtCheckout() throws IOException {
         Path checkout = site.folder("my checkout");
-        for (String module : List.of("connector-filesystem", "connector-hadoop", "distribution/commands", "testbed/local-hdfs", "testbed/benchmark")) {
+        for (String module : List.of(
+                "connector-filesystem",
+                "connector-hadoop",
+                "distribution/commands",
+                "testbed/local-hdfs",
+                "testbed/benchmark")) {
             String name = Path.of(module).getFileName() + ".jar";
             Path built = Launcher.home().resolve(module).resolve("target");
             Path target = Files.createDirectories(checkout.resolve(module).resolve("target"));

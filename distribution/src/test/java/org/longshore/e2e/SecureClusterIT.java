@@ -29,10 +29,10 @@ import org.longshore.e2e.harness.InsertXml;
 import org.longshore.e2e.harness.SecureHdfs;
 import org.longshore.e2e.harness.Site;
 import org.longshore.tools.demo.ConnectorServer;
+import org.longshore.tools.demo.SyncCounts;
 import org.longshore.tools.process.Launcher;
 import org.longshore.tools.process.Outcome;
 import org.longshore.tools.process.Program;
-import org.longshore.tools.demo.SyncCounts;
 
 /** Kerberos, HA, encryption zones and swebhdfs, always as a user who is not the superuser. */
 @Tag("full")

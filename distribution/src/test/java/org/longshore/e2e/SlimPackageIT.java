@@ -76,8 +76,8 @@ class SlimPackageIT {
 
     private static ProcessBuilder longshore(String... arguments) {
         Stream<String> launcher = Stream.of(SITE.path(SLIM + "/bin/longshore").toString());
-        ProcessBuilder command =
-                Launcher.command().command(Stream.concat(launcher, Stream.of(arguments)).toList());
+        ProcessBuilder command = Launcher.command()
+                .command(Stream.concat(launcher, Stream.of(arguments)).toList());
         // A class archive would take longer to make than these few commands take to run.
         command.environment().put("XDG_CACHE_HOME", SITE.write("no cache", "").toString());
         return command;

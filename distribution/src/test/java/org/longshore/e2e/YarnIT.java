@@ -29,11 +29,11 @@ import org.longshore.e2e.harness.Reply;
 import org.longshore.e2e.harness.Site;
 import org.longshore.e2e.harness.Yarn;
 import org.longshore.tools.demo.ConnectorServer;
+import org.longshore.tools.demo.ReadBack;
+import org.longshore.tools.demo.SyncCounts;
 import org.longshore.tools.process.Launcher;
 import org.longshore.tools.process.Outcome;
 import org.longshore.tools.process.Program;
-import org.longshore.tools.demo.ReadBack;
-import org.longshore.tools.demo.SyncCounts;
 
 /** The MapReduce engine on real YARN, with Kerberos. A map has no keytab, so what it lands shows that it got a token. */
 @Tag("full")

@@ -1,8 +1,8 @@
 package org.longshore.tools;
-import org.longshore.tools.process.Sibling;
 
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import org.longshore.tools.process.Sibling;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

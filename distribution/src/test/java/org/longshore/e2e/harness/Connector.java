@@ -13,9 +13,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.longshore.tools.demo.ConnectorServer;
+import org.longshore.tools.demo.SyncCounts;
 import org.longshore.tools.process.Outcome;
 import org.longshore.tools.process.Ports;
-import org.longshore.tools.demo.SyncCounts;
 
 /** One connector's config file, with its own port and state, and all that can be done with it. */
 public final class Connector {

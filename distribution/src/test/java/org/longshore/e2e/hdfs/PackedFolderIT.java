@@ -183,10 +183,12 @@ class PackedFolderIT {
             for (int i = 0; i < namesAndTexts.length; i += 2) {
                 byte[] bytes = namesAndTexts[i + 1].getBytes(UTF_8);
                 Location file = task.at(namesAndTexts[i]);
-                PendingFile content = writer.upload(file, new Attributes(0644, new Metadata(MODIFIED, null, List.of()), false, task.settings()));
+                PendingFile content = writer.upload(
+                        file, new Attributes(0644, new Metadata(MODIFIED, null, List.of()), false, task.settings()));
                 content.write(bytes, 0, bytes.length);
                 content.seal();
-                puts.add(new Mutation.Put(content, task.store().statAll(List.of(file)).get(file), null));
+                puts.add(new Mutation.Put(
+                        content, task.store().statAll(List.of(file)).get(file), null));
             }
             return () -> {
                 try (writer) {

@@ -14,6 +14,7 @@ class PackedStoreIT extends StoreContract {
 
     @Override
     protected String taskLines(Path scratch) {
-        return "Pack=Tar\nBlockSize=1MB\nFileSystemRootUri=" + Shared.hdfs().newFolder().uri();
+        return "Pack=Tar\nBlockSize=1MB\nFileSystemRootUri="
+                + Shared.hdfs().newFolder().uri();
     }
 }

@@ -52,9 +52,10 @@ final class Stores implements AutoCloseable {
         }
 
         Staged stage(String name, byte[] bytes, int mode, Metadata metadata) {
-            Staged staged = ((StagingStore) store).stage(
-                    at(name).parent().child(Location.RESERVED_PREFIX + UUID.randomUUID()),
-                    new Attributes(mode, metadata, false, settings, at(name)));
+            Staged staged = ((StagingStore) store)
+                    .stage(
+                            at(name).parent().child(Location.RESERVED_PREFIX + UUID.randomUUID()),
+                            new Attributes(mode, metadata, false, settings, at(name)));
             // In two pieces, since a network may cut a file anywhere.
             int first = Math.min(2, bytes.length);
             staged.write(bytes, 0, first);

@@ -97,7 +97,8 @@ class RemovalRaceIT {
                 Service service =
                         new Service(setup, State.tryOpen(site.path("state")).orElseThrow())) {
             for (int run = 0; run < 2; run++) {
-                new Actions(service).actionPort()
+                new Actions(service)
+                        .actionPort()
                         .dispatch(Call.of(Map.of("action", "Fetch", "FetchAction", "Synchronize", "Sync", "true")));
             }
         }

@@ -18,7 +18,10 @@ public record Sibling(String name, String folder, String commandClass, String de
     private static final String CONNECTOR = "org.longshore.cli.Main";
 
     public static final Sibling HDFS = new Sibling(
-            "hdfs", "testbed/local-hdfs", "org.longshore.localhdfs.LocalHdfs", "Runs a real one-node HDFS on loopback.");
+            "hdfs",
+            "testbed/local-hdfs",
+            "org.longshore.localhdfs.LocalHdfs",
+            "Runs a real one-node HDFS on loopback.");
 
     public static final List<Sibling> ALL = List.of(
             new Sibling(
