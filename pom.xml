@@ -208,7 +208,7 @@
         <excludedGroups/>
       </properties>
     </profile>
-    <!-- -Dfaults=N runs the fault suite alone, with N faults. -->
+    <!-- -Dfaults=N runs the fault suite alone, with N faults. With -Dtest=SimulationTest, it is the simulation's N. -->
     <profile>
       <id>faults</id>
       <activation>
@@ -218,17 +218,10 @@
       </activation>
       <properties>
         <it.test>FaultIT</it.test>
+        <!-- No unit test has this name. Unlike skipTests, it gives way to -Dtest. -->
+        <test>None</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <skipTests>true</skipTests>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

@@ -49,6 +49,12 @@ public final class Database implements AutoCloseable {
         this.environment = environment;
     }
 
+    static Database over(Path file, Connection connection, Environment environment) {
+        Database database = new Database(file, connection, environment);
+        Schema.migrate(database, file);
+        return database;
+    }
+
     /** The time with which rows are dated. */
     public Instant now() {
         return environment.now();

@@ -5,6 +5,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -31,7 +32,7 @@ public final class State implements AutoCloseable {
     }
 
     private final Path folder;
-    private final HostClaim claim;
+    private final @Nullable HostClaim claim;
     private final @Nullable FileChannel lock;
     private final Database database;
     private final Environment environment;
@@ -58,6 +59,19 @@ public final class State implements AutoCloseable {
         environment = Environment.SYSTEM;
         requireNotEmptied(folder);
         database = new Database(folder.resolve(DATABASE), true, environment);
+    }
+
+    private State(Path folder, Database database, Environment environment) {
+        this.folder = folder;
+        this.database = database;
+        this.environment = environment;
+        claim = null;
+        lock = null;
+    }
+
+    /** A state over a connection that the caller has opened, as a simulation's is. It does not lock the folder. */
+    public static State over(Path folder, Connection connection, Environment environment) {
+        return new State(folder, Database.over(folder.resolve(DATABASE), connection, environment), environment);
     }
 
     /** The file gets its name only when it has its tables, so an empty one is always damage. */
@@ -213,6 +227,8 @@ public final class State implements AutoCloseable {
     public void close() {
         database.close();
         IOUtils.closeQuietly(lock);
-        claim.close();
+        if (claim != null) {
+            claim.close();
+        }
     }
 }

@@ -1,0 +1,104 @@
+package org.longshore.simulation;
+
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
+
+/** Decides, at each effect of either side, whether it fails, whether that side crashes, and what else happens just then. */
+final class Faults {
+    /** A step that takes more effects than this does not end. */
+    private static final int MOST_EFFECTS = 50_000;
+
+    private final World world;
+    private final double errorRate;
+    private final double crashRate;
+    private final double raceRate;
+    private final double requestRate;
+    private boolean enabled;
+    private int effects;
+    private long fired;
+
+    /** Gentle episodes get far into each run, and harsh ones pile faults on the handling of faults. */
+    Faults(World world) {
+        this.world = world;
+        errorRate = world.pick(0.0, 0.01, 0.04, 0.08, 0.15);
+        crashRate = world.pick(0.0, 0.003, 0.01, 0.02);
+        raceRate = world.pick(0.0, 0.01, 0.05);
+        requestRate = world.pick(0.05, 0.2, 0.4);
+    }
+
+    void beginStep(boolean withFaults) {
+        enabled = withFaults;
+        effects = 0;
+    }
+
+    /** A run gives up at once if its first request fails, so those that only read are hit less often. */
+boolean hitsRequest(boolean changes) {
+return enabled && world.chance(changes ? requestRate : requestRate / 5);
+    }
+
+    /** Counts a fault at the moment when it fires. */
+    void fire(String kind, Object detail) {
+        fired++;
+        world.totals.fault(kind);
+        world.timeline.note("FAULT", kind, detail);
+    }
+
+    long fired() {
+        return fired;
+    }
+
+    EffectGate at(Machine machine) {
+        return new EffectGate() {
+            @Override
+            public <T> T perform(Kind kind, String verb, String path, Supplier<T> effect) {
+                machine.requireAlive();
+                world.model.require(++effects < MOST_EFFECTS, () -> "the step does not end");
+                if (enabled && world.chance(raceRate)) {
+                    world.interrupt();
+                }
+                strike(machine, kind, "before", verb, path);
+                world.timeline.note(machine.name(), verb, path);
+                T result;
+                try {
+                    result = effect.get();
+                } finally {
+                    world.model.afterEffect();
+                }
+                if (kind != Kind.READ) {
+                    strike(machine, kind, "after", verb, path);
+                }
+                return result;
+            }
+        };
+    }
+
+    private void strike(Machine machine, EffectGate.Kind kind, String when, String verb, String path) {
+        if (!enabled) {
+            return;
+        }
+        // Reads are many and alike, and a commit that fails mostly ends its run.
+        double draw = world.random.nextDouble();
+        if (draw < crashRate * (kind == EffectGate.Kind.READ ? 0.2 : 1)) {
+            fire(label(machine, "crashes", when, kind), verb + " " + path);
+            throw machine.crash();
+        }
+        if (kind != EffectGate.Kind.REQUEST && 1 - draw < errorRate * (kind == EffectGate.Kind.COMMIT ? 0.1 : 1)) {
+            Fault fault = world.pick(Fault.UNAVAILABLE, Fault.UNAVAILABLE, Fault.FAILED, Fault.DENIED);
+            // A store that refuses has done nothing, and it does not refuse to show what it has just shown.
+            if (fault == Fault.DENIED && (when.equals("after") || kind != EffectGate.Kind.WRITE)) {
+                fault = Fault.UNAVAILABLE;
+            }
+            fire(label(machine, "has an error", when, kind), verb + " " + path + ": " + fault);
+            if (kind == EffectGate.Kind.READ && fault == Fault.FAILED) {
+                world.model.unreadable(path);
+            }
+            throw new Failure(fault, "cannot " + verb + " " + path + ": a simulated error");
+        }
+    }
+
+    private static String label(Machine machine, String what, String when, EffectGate.Kind kind) {
+        return machine.name() + " " + what + " " + when + " a " + kind.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,135 @@
+package org.longshore.simulation;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.longshore.simulation.MemoryDisk.Node;
+import org.longshore.spi.Attributes;
+import org.longshore.spi.CommitResult;
+import org.longshore.spi.Entry;
+import org.longshore.spi.Field;
+import org.longshore.spi.Location;
+import org.longshore.spi.Mutation;
+import org.longshore.spi.Namespace;
+import org.longshore.spi.PendingFile;
+import org.longshore.spi.SinkWriter;
+import org.longshore.spi.TemporaryNames;
+import org.longshore.spi.Trait;
+import org.longshore.spi.Traits;
+import org.longshore.spi.WriteContext;
+
+/** An object store. It has no rename, no folders and no modes, and each of its writes is whole, durable and conditional. */
+final class MemoryObjectStore extends MemoryStore {
+    private static final Traits TRAITS = Traits.of(Trait.DURABLE);
+
+    MemoryObjectStore(MemoryDisk disk, Namespace namespace, EffectGate effects) {
+        super(Kind.OBJECTS, disk, namespace, effects);
+    }
+
+    @Override
+    public Traits traits() {
+        return TRAITS;
+    }
+
+    @Override
+    boolean shows(Location location, Node node) {
+        return holdsFiles(node) || location.holds(namespace().roots().get(0));
+    }
+
+    private static boolean holdsFiles(Node node) {
+        return !node.isFolder || node.children.values().stream().anyMatch(MemoryObjectStore::holdsFiles);
+    }
+
+    @Override
+    String versionOf(Node file) {
+        return super.versionOf(file) + " " + file.content.hashCode();
+    }
+
+    @Override
+    public void sweep(Location folder, TemporaryNames names) {
+        // An upload is in the store only once it is committed.
+    }
+
+    @Override
+    public SinkWriter begin(WriteContext context) {
+        return new SinkWriter() {
+            @Override
+            public PendingFile upload(Location file, Attributes attributes, Location workFolder) {
+                return new Buffer(file, attributes);
+            }
+
+            @Override
+            public List<CommitResult> commit(List<Mutation> changes) {
+                return changes.stream().map(change -> CommitResult.of(() -> apply(change))).toList();
+            }
+        };
+    }
+
+    private Location apply(Mutation change) {
+        Location location = change.location();
+        if (change instanceof Mutation.Put put) {
+            keep(put.expected(), put.keepIn());
+            effects.write("puts", location, () -> {
+                require(location, put.expected());
+                put(location, ((Buffer) put.content()).bytes.toString(ISO_8859_1), put.content().attributes().metadata().fields());
+            });
+        } else if (change instanceof Mutation.Delete delete) {
+            keep(delete.expected(), delete.keepIn());
+            effects.write("deletes", location, () -> {
+                require(location, delete.expected());
+                disk.unlink(location.path());
+            });
+        } else if (change instanceof Mutation.Update update) {
+            effects.write("updates", location, () -> setFields(file(location), update.metadata().fields()));
+        }
+        return location;
+    }
+
+    private void keep(@Nullable Entry old, @Nullable Location folder) {
+        if (old != null && folder != null) {
+            Location to = folder.child(old.location().name());
+            effects.write("copies " + old.location().path() + " to", to, () -> {
+                require(old.location(), old);
+                require(to, null);
+                put(to, file(old.location()).content, file(old.location()).fields);
+            });
+        }
+    }
+
+    private void require(Location location, @Nullable Entry expected) {
+        if (!entryAt(location).map(Entry::version).equals(Optional.ofNullable(expected).map(Entry::version))) {
+            throw Mutation.conditionFailed(location.path());
+        }
+    }
+
+    private void put(Location location, String content, List<Field> fields) {
+        // What is left of a folder that has no files is not there for a reader.
+        disk.unlink(location.path());
+        Node file = disk.create(location.path(), 0600);
+        disk.write(file, content);
+        file.fields = fields;
+        file.synced = true;
+    }
+
+    private static final class Buffer extends PendingFile {
+        private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+
+        Buffer(Location file, Attributes attributes) {
+            super(file, attributes);
+        }
+
+        @Override
+        public void write(byte[] more, int offset, int length) {
+            bytes.write(more, offset, length);
+        }
+
+        @Override
+        public void seal() {}
+
+        @Override
+        public void close() {}
+    }
+}

@@ -1,0 +1,67 @@
+package org.longshore.simulation;
+
+import static java.util.Objects.requireNonNull;
+import static org.longshore.simulation.MemoryDisk.nameOf;
+import static org.longshore.simulation.MemoryDisk.parentOf;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A share below the root vanishes and comes back. No copy of a file that is still on it may be deleted: promise 6. */
+final class MountsScenario implements Scenario {
+    private static final String POINT = World.SOURCE + "/m";
+
+    @Override
+    public double likelihood(World world) {
+        // Only a store with inodes can tell a mount point from the share that was on it.
+        return world.sourceKind().hasInodes ? 0.3 : 0;
+    }
+
+    @Override
+    public void install(World world) {
+        MemoryDisk disk = world.source;
+        MemoryDisk.Node point = disk.folder(POINT, 0755);
+        MemoryDisk.Node share = disk.newVolume();
+        disk.mount(point, share);
+        world.producers.act(6, path -> {
+            // A producer that finds the share gone writes into the bare folder.
+            String name = point.mounted == null ? "bare" : world.pick("a", "b", "c");
+            world.producers.put(POINT + "/" + name, world.producers.text());
+        });
+        world.atAnyMoment(3, () -> {
+            if (point.mounted == null) {
+                mount(world, point, share);
+            } else {
+                world.faults.fire("a share is unmounted", POINT);
+                disk.mount(point, null);
+                world.model.afterProducer();
+            }
+        });
+        world.whenCalm(() -> mount(world, point, share));
+        world.model.target.onDelete(delete -> world.model.require(
+                !parentOf(delete.source()).equals(POINT) || !isGuarded(world, share)
+                        || world.model.history.of(delete.source()).noneMatch(stay -> stay.from < delete.run().began()
+                                && stay.file == share.children.get(nameOf(stay.path))),
+                () -> "promise 6: " + delete.place() + " is deleted, but its source is still on the share"));
+    }
+
+    /** The guard knows the folders that it has seen as a mirror, and holds if over half of a folder's files are missing. */
+    private static boolean isGuarded(World world, MemoryDisk.Node share) {
+        List<TargetRules.Change> landings = world.model.target.landings().stream()
+                .filter(landing -> parentOf(landing.source()).equals(POINT))
+                .toList();
+        Map<Boolean, Long> onTheShare = landings.stream()
+                .map(landing -> nameOf(landing.source()))
+                .distinct()
+                .collect(Collectors.partitioningBy(share.children::containsKey, Collectors.counting()));
+        return landings.stream().allMatch(landing -> landing.run().isMirror())
+                && requireNonNull(onTheShare.get(true)) > requireNonNull(onTheShare.get(false));
+    }
+
+    private static void mount(World world, MemoryDisk.Node point, MemoryDisk.Node share) {
+        world.timeline.note("world", "mounts", POINT);
+        world.source.mount(point, share);
+        world.model.afterProducer();
+    }
+}
