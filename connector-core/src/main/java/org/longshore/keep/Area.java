@@ -46,7 +46,7 @@ public record Area(Location location, Kind kind) {
     }
 
     /** The areas that exist in the folder and in those above it. */
-    static List<Area> over(Location folder, Task task) {
+    public static List<Area> over(Location folder, Task task) {
         List<Area> found = new ArrayList<>(folder.equals(Location.TOP) ? List.of() : over(folder.parent(), task));
         for (Kind kind : Kind.values()) {
             in(folder, kind, task).stream()
@@ -68,7 +68,7 @@ public record Area(Location location, Kind kind) {
         }
     }
 
-    boolean isOpenTo(Store store) {
+    public boolean isOpenTo(Store store) {
         try {
             store.stat(location.child("any"));
             return true;

@@ -151,7 +151,9 @@ public final class Ledger {
 
     public void archive(Row row) {
         Row.Claim claim = row.requireClaim();
-        save(Transition.ARCHIVE.apply(row, claim).with(Row.Trouble.NONE));
+        // If the file comes back, it counts as landed only if the version that was last seen is the one that landed.
+        Row.Seen seen = row.status() == Row.Status.LANDED ? row.seen() : row.seen().outdated();
+        save(Transition.ARCHIVE.apply(row, claim).with(seen).with(Row.Trouble.NONE));
         addEvent(row.source(), History.Kind.ARCHIVED, claim.reference(), claim.landed(), "it left the source");
     }
 

@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.longshore.keep.Area;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.spi.SinkWriter;
@@ -96,6 +97,8 @@ final class Sweeper {
                 try {
                     if (task.namespace().rootOf(folder.location()).isPresent()) {
                         task.store().sweep(folder.location(), names);
+                        // To find a place for a folder's versions and trash, a sink may try a write in each area.
+                        Area.over(folder.location(), task).forEach(area -> sweepIfOpen(task, area));
                     }
                 } catch (Failure failure) {
                     LOG.debug("{}: cannot sweep yet: {}", task.key(), failure.getMessage());
@@ -104,6 +107,16 @@ final class Sweeper {
             }
         }
         forgetIdleFolders();
+    }
+
+    private void sweepIfOpen(Task task, Area area) {
+        try {
+            task.store().sweep(area.location(), names);
+        } catch (Failure failure) {
+            if (area.isOpenTo(task.store())) {
+                throw failure;
+            }
+        }
     }
 
     private synchronized List<StagingJournal.Folder> takeFoldersOf(Task task) {

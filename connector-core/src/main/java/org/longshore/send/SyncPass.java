@@ -108,7 +108,7 @@ final class SyncPass implements AutoCloseable {
     }
 
     private void landWhatIsThere(boolean needsEstimate) {
-        SourceWalk walk = new SourceWalk(task, scanner, coverage, run.reporter(), run.control(), executor::fileFound);
+        SourceWalk walk = new SourceWalk(task, scanner, coverage, run.reporter(), run.control(), this::fileFound);
         try (SizeEstimate estimate = new SizeEstimate(task, scanner, filter, report)) {
             if (needsEstimate) {
                 report.whenProgressIsAsked(estimate::start);
@@ -122,6 +122,13 @@ final class SyncPass implements AutoCloseable {
             }
             executor.endScan();
         }
+    }
+
+    private void fileFound(Entry file) {
+        if (run.policy().mirror()) {
+            mounts.fileFound(file);
+        }
+        executor.fileFound(file);
     }
 
     private void folderFound(Entry folder) {

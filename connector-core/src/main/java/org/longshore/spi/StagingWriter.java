@@ -116,7 +116,15 @@ final class StagingWriter implements SinkWriter {
      */
     @Override
     public Location firstUsableForKeeping(Location folder, List<Location> candidates) {
-        String name = Location.RESERVED_PREFIX + context.environment().newId();
+        String name = context.names().reserve(context.environment());
+        try {
+            return firstReachedByRename(folder, candidates, name);
+        } finally {
+            context.names().release(name);
+        }
+    }
+
+    private Location firstReachedByRename(Location folder, List<Location> candidates, String name) {
         Failure refusal = null;
         try (TemporaryFile probe =
                 upload(folder.child(name), new Attributes(0600, Metadata.NONE, false, context.settings()), folder)) {
@@ -131,6 +139,9 @@ final class StagingWriter implements SinkWriter {
                     }
                     probe.publish(candidate.child(name), false);
                 } catch (Failure failure) {
+                    if (failure.isInDoubt()) {
+                        context.sweepLater().accept(folder);
+                    }
                     if (failure.fault() == Fault.UNAVAILABLE || failure.tag() == Refusal.NO_ROOM) {
                         throw failure;
                     }
@@ -138,7 +149,11 @@ final class StagingWriter implements SinkWriter {
                     removeIfEmptyFolder(candidate);
                     continue;
                 }
-                store.remove(candidate.child(name));
+                try {
+                    store.remove(candidate.child(name));
+                } catch (Failure notNow) {
+                    context.sweepLater().accept(folder);
+                }
                 return candidate;
             }
         }

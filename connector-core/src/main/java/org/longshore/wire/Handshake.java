@@ -1,11 +1,13 @@
 package org.longshore.wire;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.longshore.spi.Engine;
@@ -31,8 +33,10 @@ public record Handshake(
         String process,
         List<String> rootIdentities,
         List<String> ownFiles) {
+    private static final Supplier<String> THIS_PROCESS = Suppliers.memoize(() -> describe(ProcessHandle.current()));
+
     public static String thisProcess() {
-        return describe(ProcessHandle.current());
+        return THIS_PROCESS.get();
     }
 
     private static String describe(ProcessHandle process) {
@@ -43,11 +47,10 @@ public record Handshake(
     /** Those of the identities that mean the same to this process as to the target. */
     public List<String> visibleHere(List<String> identities) {
         // A process id with its start time tells machines apart with no name look-up.
-        boolean sameMachine = process.matches("[0-9]{1,18} .*")
+        boolean sameMachine = process.equals(thisProcess()) || (process.matches("[0-9]{1,18} .*")
                 && ProcessHandle.of(Long.parseLong(process.substring(0, process.indexOf(' '))))
                         .map(Handshake::describe)
-                        .filter(process::equals)
-                        .isPresent();
+                        .filter(process::equals).isPresent());
         return identities.stream()
                 .filter(identity -> sameMachine || !identity.startsWith(LocalFiles.IDENTITY_PREFIX))
                 .toList();

@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.longshore.ledger.History;
 import org.longshore.ledger.Ledger;
@@ -50,13 +49,16 @@ final class ControlFiles implements RunHooks {
      */
     private final Backlog data;
 
+    /** Control files, each with its version and the time at which that has been still for SettleTime. */
+    private final Backlog settling;
+
+    private final Function<Entry, Instant> settledAt;
     private @Nullable Instant waitEnds;
 
     ControlFiles(
             Task task,
             ControlName names,
-            Policy policy,
-            boolean isWholeRun,
+            Policy policy, Function<Entry, Instant> settledAt, boolean isWholeRun,
             Ledger ledger,
             RunReporter reporter,
             Control run) {
@@ -71,6 +73,8 @@ final class ControlFiles implements RunHooks {
         admissions = new Admissions(ledger.database(), task.key());
         controls = new Backlog(ledger.database());
         data = new Backlog(ledger.database());
+        settling = new Backlog(ledger.database());
+        this.settledAt = settledAt;
     }
 
     /** Whether the control file has let in other content of its data already. With ControlCheck, its digest decides. */
@@ -92,6 +96,7 @@ final class ControlFiles implements RunHooks {
         Location location = file.location();
         if (names.isControl(location)) {
             controls.add(location, file.version());
+            stillFrom(file);
             return true;
         }
         Location control = names.controlOf(location);
@@ -168,14 +173,21 @@ final class ControlFiles implements RunHooks {
         return Verdict.SEND;
     }
 
+    /** Only a file that the target has read for itself is not yet known to have used up its control file. */
     @Override
     public void landed(Transfer transfer, Outcome.Landed receipt) {
+        claimed(transfer, receipt.checksum());
+    }
+
+    /** Content that is sent uses up its control file, because it may land although no receipt comes. */
+    @Override
+    public void claimed(Transfer transfer, Checksum content) {
         Location file = transfer.offer().source();
         Location control = names.controlOf(file);
         if (!names.isControl(file)) {
             data.noteOf(control.child(file.name()))
                     .ifPresent(version ->
-                            admissions.save(control, file, new Admissions.Admission(version, receipt.checksum())));
+                            admissions.save(control, file, new Admissions.Admission(version, content)));
         }
     }
 
@@ -185,9 +197,23 @@ final class ControlFiles implements RunHooks {
                 .filter(entry -> entry.isFile() && !source.isBeingWritten(control) && staysStill(entry));
     }
 
+    /** On a clock that is not ours, this counts from when the run first saw this version. */
+    private Instant stillFrom(Entry control) {
+        String version = control.version() + "\n";
+        Optional<String> noted = settling.noteOf(control.location()).filter(note -> note.startsWith(version));
+        if (noted.isPresent()) {
+            return Instant.parse(noted.get().substring(version.length()));
+        }
+        Instant still = settledAt.apply(control);
+        if (still.isAfter(task.now())) {
+            settling.add(control.location(), version + still);
+        }
+        return still;
+    }
+
     private boolean staysStill(Entry control) {
+        Instant still = stillFrom(control);
         Instant now = task.now();
-        Instant still = Collections.min(List.of(control.changed(), now)).plus(policy.settleTime());
         if (!still.isAfter(now)) {
             return true;
         }
@@ -292,5 +318,6 @@ final class ControlFiles implements RunHooks {
     public void close() {
         controls.close();
         data.close();
+        settling.close();
     }
 }

@@ -1,6 +1,7 @@
 package org.longshore.feature.marker;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -98,12 +99,22 @@ final class SuccessMarkers implements RunHooks {
         List<Row.Claim> claims = markers.stream()
                 .map(marker -> new Row.Claim(marker, "", null, Set.of(Checksum.EMPTY), 0))
                 .toList();
-        for (Optional<Failure> failure : target.delete(claims, Origin.Keep.NOTHING)) {
-            if (failure.isPresent() && failure.get().fault() == Fault.UNAVAILABLE) {
-                throw failure.get();
-            }
+        Iterator<Optional<Failure>> answers = target.delete(claims, Origin.Keep.NOTHING).iterator();
+        for (String marker : markers) {
+            // A conflict means that the file of that name is not empty, and so is no marker of ours.
+            answers.next()
+                    .filter(failure -> failure.fault() != Fault.CONFLICT)
+                    .ifPresentOrElse(
+                            failure -> holdBack(transfers, marker, failure),
+                            () -> cleared.add(new Location(marker), ""));
         }
-        markers.forEach(marker -> cleared.add(new Location(marker), ""));
+    }
+
+    /** A marker that cannot be taken away would vouch for a folder that is being changed. */
+    private void holdBack(List<Transfer> transfers, String marker, Failure failure) {
+        transfers.stream()
+                .filter(transfer -> markerFor(transfer.reference()).equals(marker))
+                .forEach(transfer -> transfer.holdBack(failure.after("its folder's " + name + " cannot be removed: ")));
     }
 
     @Override

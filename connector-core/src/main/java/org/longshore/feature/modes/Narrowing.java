@@ -116,6 +116,12 @@ final class Narrowing implements RunHooks {
             int mode = Integer.parseInt(note);
             landings.forEachWider(
                     location, mode, place -> add(place.source(), place.claim(), place.claim().mode() & mode));
+            // A copy that was adopted may be wider than its landing says, and its file may have left since.
+            ledger.rows().forEachGone(task.key(), location, row -> {
+                if (Attributes.isWider(row.requireClaim().mode(), mode)) {
+                    add(row.source(), row.requireClaim(), row.requireClaim().mode() & mode);
+                }
+            });
         });
         send();
     }

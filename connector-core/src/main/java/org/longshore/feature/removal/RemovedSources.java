@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +26,7 @@ import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
 import org.longshore.spi.Trait;
+import org.longshore.spi.WriteContext;
 import org.longshore.task.Task;
 
 /**
@@ -100,7 +102,8 @@ final class RemovedSources {
                 copy(removal, hidden, archived);
             } catch (Failure failure) {
                 store.moveAside(hidden, removal.source());
-                throw failure;
+                // The removal stays in its table, so that a sweep finds what the copy has left.
+                throw failure.inDoubt(true);
             }
         }
         return hidden;
@@ -128,9 +131,15 @@ final class RemovedSources {
     /** For an archive on another file system. */
     private void copy(Removals.Removal removal, Location from, Location to) {
         if (store.stat(to).isEmpty()) {
-            store.copy(task.file(from), to, task.writeContext());
+            store.copy(task.file(from), to, contextOf(removal));
         }
         table.copied(removal);
+    }
+
+    /** Each removal names its own temporary file, so a sweep for it leaves those of all others alone. */
+    private WriteContext contextOf(Removals.Removal removal) {
+        String owner = HexFormat.of().toHexDigits(removal.name().hashCode());
+        return WriteContext.stateless(task.settings(), task.environment(), owner);
     }
 
     /** Looks at every source that is still watched. */
@@ -146,6 +155,9 @@ final class RemovedSources {
                         .flatMap(places -> places)
                         .filter(candidate -> isAt(candidate, removal))
                         .findFirst();
+                if (archived != null && !place.equals(Optional.of(archived))) {
+                    store.sweep(archived.parent(), contextOf(removal).names());
+                }
                 if (place.isPresent()) {
                     if (archived != null && !place.get().equals(archived)) {
                         // A run ended while it was copying.

@@ -193,9 +193,22 @@ final class SourceRemoval implements RunHooks {
                 ledger.consumed(row, removal.reference(), removal.checksum(), "removed by someone else");
             });
         } catch (Failure failure) {
-            toRecord.add(() -> kept(row, removal, failure.after(KEPT)));
+            if (failure.isInDoubt() && !isStillThere(row)) {
+                // It may have been taken away all the same, so its row stays consumed and gives no right to replace.
+                reporter.failed(row.source(), failure.after("it landed, but may not have been taken away: "));
+            } else {
+                toRecord.add(() -> kept(row, removal, failure.after(KEPT)));
+            }
         }
         return Optional.empty();
+    }
+
+    private boolean isStillThere(Row row) {
+        try {
+            return task.source().stat(row.source()).filter(row.seen()::isSameFileAs).isPresent();
+        } catch (Failure unknown) {
+            return false;
+        }
     }
 
     private void kept(Row row, Removals.Removal removal, Failure failure) {

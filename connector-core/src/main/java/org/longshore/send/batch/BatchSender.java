@@ -14,6 +14,7 @@ import org.longshore.send.transfer.QueuedBatches;
 import org.longshore.send.transfer.RetryLoop;
 import org.longshore.send.transfer.Target;
 import org.longshore.send.transfer.Transfer;
+import org.longshore.spi.Checksum;
 import org.longshore.spi.Control;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
@@ -48,7 +49,10 @@ public final class BatchSender {
         Transfer.Listener listener = new Transfer.Listener() {
             @Override
             public void checksumKnown(Transfer transfer) {
-                claims.ledger().transaction(() -> claims.addChecksum(transfer));
+                claims.ledger().transaction(() -> {
+                    claims.addChecksum(transfer);
+                    tellClaimed(transfer);
+                });
             }
 
             @Override
@@ -65,6 +69,13 @@ public final class BatchSender {
             claims.ledger().transaction(() -> unanswered.forEach(outcomes::notLanded));
         }
         hooks.forEach(hook -> hook.finished(offers));
+    }
+
+    private void tellClaimed(Transfer transfer) {
+        Checksum content = transfer.checksum();
+        if (content != null) {
+            hooks.forEach(hook -> hook.claimed(transfer, content));
+        }
     }
 
     /** One try at some transfers. It commits twice: the claims before sending, and the outcomes after. */
@@ -89,7 +100,7 @@ public final class BatchSender {
             List<Transfer> claimed = new ArrayList<>();
             claims.ledger()
                     .transaction(() -> changed.stream().filter(this::claim).forEach(claimed::add));
-            List<Transfer> toSend = keep(announce(claimed), transfer -> !adoptIfThere(transfer));
+            List<Transfer> toSend = keep(announce(claimed), transfer -> transfer.mayBeSent() && !adoptIfThere(transfer));
             if (!toSend.isEmpty()) {
                 request(toSend);
             }
@@ -140,7 +151,8 @@ public final class BatchSender {
 
         private boolean claim(Transfer transfer) {
             Optional<Failure> conflict = claims.claim(transfer);
-            conflict.ifPresent(failure -> toRecord.add(() -> outcomes.notLanded(transfer, failure)));
+            conflict.ifPresentOrElse(
+                    failure -> toRecord.add(() -> outcomes.notLanded(transfer, failure)), () -> tellClaimed(transfer));
             return conflict.isEmpty();
         }
 

@@ -72,7 +72,10 @@ public record Claims(Task task, List<Task> allTasks, Policy policy, Ledger ledge
     /** Takes back what the transfer certainly did not land, and returns the claim that is left. */
     Row.@Nullable Claim withdraw(Transfer transfer) {
         Offer offer = transfer.offer();
-        Row.Claim left = transfer.isInDoubt() ? transfer.claim() : offer.oldClaim();
+        Row.Claim old = offer.oldClaim();
+        // A proxy may have sent the request twice, and the copy would be stale in silence if the other one had landed.
+        boolean replaces = old != null && old.reference().equals(offer.reference()) && transfer.wasUploaded();
+        Row.Claim left = transfer.isInDoubt() || replaces ? transfer.claim() : old;
         if (left != null && otherOwner(offer.source(), left.reference()).isPresent()) {
             left = null;
         }

@@ -56,8 +56,14 @@ public final class Departures {
         boolean isFilteredOut = filter.excludes(row.lastSeen()).isPresent();
         Departure departure = Departure.decide(row, isFilteredOut, isRootLost, policy);
         Row known = row;
+        if (departure == Departure.NONE && policy.mirror() && row.claim() != null) {
+            deletes.addUncertain(root, row.source());
+        }
         if (departure != Departure.NONE && departure != Departure.FORGET && !isRootLost) {
             if (!remover.isGone(task.source(), row.source())) {
+                if (departure == Departure.DELETE) {
+                    deletes.addUncertain(root, row.source());
+                }
                 return;
             }
             known = withLostReceipt(row);

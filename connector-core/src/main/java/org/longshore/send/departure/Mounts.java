@@ -22,6 +22,9 @@ import org.longshore.task.Task;
  * folder than the one that held the files, however alike the two look.
  */
 public final class Mounts implements AutoCloseable {
+    /** The identity of a folder that has been seen as two different ones. It equals no real one. */
+    private static final String IN_DOUBT = "?";
+
     private final Task task;
     private final Ledger ledger;
     private final KnownFolders known;
@@ -36,6 +39,9 @@ public final class Mounts implements AutoCloseable {
     private final Map<Location, Boolean> looked = new HashMap<>();
 
     private final Map<Location, Long> missingInSwapped = new TreeMap<>(Comparator.comparing(Location::path));
+
+    private Location lastParent = Location.TOP;
+    private long lastVolume;
 
     public Mounts(Task task, Ledger ledger) {
         this.task = task;
@@ -54,16 +60,59 @@ public final class Mounts implements AutoCloseable {
         while (!above.isEmpty() && !above.peek().location().equals(location.parent())) {
             above.pop();
         }
-        boolean isMountPoint =
-                !above.isEmpty() && requireNonNull(above.peek().inode()).volume() != inode.volume();
+        boolean isRoot = above.isEmpty();
+        boolean isMountPoint = !isRoot && requireNonNull(above.peek().inode()).volume() != inode.volume();
         KnownFolders.Known now = new KnownFolders.Known(identityOf(folder), isMountPoint);
         above.push(folder);
-        Optional<KnownFolders.Known> before = known.find(location);
-        if (before.isEmpty()) {
-            ledger.later(() -> known.save(location, now));
-        } else if (!before.get().identity().equals(now.identity())) {
+        KnownFolders.Known before = known.find(location).orElse(null);
+        // What tells of a share is committed at once, so that no crash leaves its files in the ledger without it.
+        if (before == null && (isRoot || isMountPoint)) {
+            known.save(location, now);
+        } else if (before == null) {
+            ledger.later(() -> saveIfNew(location, now));
+        } else if (!before.identity().equals(now.identity())) {
             changed.add(location, now.mount() + " " + now.identity());
+            if (!before.identity().equals(IN_DOUBT) && (isRoot || isMountPoint)) {
+                known.save(location, new KnownFolders.Known(IN_DOUBT, before.mount() || isMountPoint));
+            }
         }
+    }
+
+    private void saveIfNew(Location folder, KnownFolders.Known now) {
+        if (known.find(folder).isEmpty()) {
+            known.save(folder, now);
+        }
+    }
+
+    /** Looks at the folders above a file if the scan has not, as in a watched run, or a share has come in between. */
+    public void fileFound(Entry file) {
+        Entry.Inode inode = file.inode();
+        Location parent = file.location().parent();
+        if (inode == null || (parent.equals(lastParent) && inode.volume() == lastVolume)) {
+            return;
+        }
+        lastParent = parent;
+        lastVolume = inode.volume();
+        if (above.stream().noneMatch(folder -> folder.location().equals(parent) && requireNonNull(folder.inode()).volume() == lastVolume)) {
+            lookAt(parent);
+        }
+    }
+
+    private void lookAt(Location folder) {
+        if (task.namespace().rootOf(folder).isEmpty()) {
+            return;
+        }
+        if (!task.namespace().roots().contains(folder)) {
+            lookAt(folder.parent());
+        }
+        Optional<Entry> entry;
+        try {
+            entry = task.source().stat(folder);
+        } catch (Failure unknown) {
+            known.save(folder, new KnownFolders.Known(IN_DOUBT, true));
+            return;
+        }
+        entry.ifPresent(this::folderFound);
     }
 
     private static String identityOf(Entry folder) {
@@ -85,8 +134,7 @@ public final class Mounts implements AutoCloseable {
     /** It looks again, because a share can go in the middle of a scan. An automounter removes the mount point too. */
     private boolean mayBeSwapped(Location folder) {
         try {
-            return known.find(folder)
-                    .filter(before -> task.source()
+            return changed.contains(folder) || known.find(folder).filter(before -> task.source()
                             .stat(folder)
                             .filter(Entry::isFolder)
                             .map(now -> !identityOf(now).equals(before.identity()))

@@ -69,6 +69,11 @@ public final class PendingDeletes implements AutoCloseable {
         }
     }
 
+    /** For a file that the scan has missed, and that is not deleted. It may still show that a share has gone. */
+    void addUncertain(Location root, Location source) {
+        mounts.missing(root, source);
+    }
+
     private boolean isAllowed(Location source) {
         return allowedIfHeldAt != null
                 && (allowedIfHeldAt.equals(Instant.MAX)
@@ -86,7 +91,8 @@ public final class PendingDeletes implements AutoCloseable {
             Location root = new Location(note);
             if (held.containsKey(root)) {
                 reporter.held(source, task.reference(root) + " " + held.get(root));
-            } else {
+            } else if (remover.isGone(task.source(), source)) {
+                // That was asked once more, because a share that was away for a moment leaves no other sign.
                 ledger.find(source)
                         .ifPresent(row -> removal.add(row, () -> {
                             ledger.deleted(row);

@@ -4,6 +4,7 @@ import java.util.List;
 import org.longshore.ledger.Row;
 import org.longshore.plan.Offer;
 import org.longshore.send.transfer.Transfer;
+import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.state.Backlog;
@@ -53,6 +54,9 @@ public interface RunHooks extends AutoCloseable {
     default Verdict review(Offer offer) {
         return Verdict.SEND;
     }
+
+    /** In the transaction that adds the file's checksum to its claim. From then on it may land with no receipt coming. */
+    default void claimed(Transfer transfer, Checksum content) {}
 
     /** On a sender's thread, just before the request. A {@link Failure} has the batch tried again. */
     default void beforeSending(List<Transfer> transfers) {}

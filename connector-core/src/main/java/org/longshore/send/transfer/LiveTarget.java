@@ -7,8 +7,8 @@ import org.longshore.ledger.Row;
 import org.longshore.plan.SyncSettings;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Control;
-import org.longshore.task.Document;
 import org.longshore.spi.Failure;
+import org.longshore.task.Document;
 import org.longshore.task.Task;
 import org.longshore.wire.Handshake;
 import org.longshore.wire.Insert;
@@ -55,7 +55,8 @@ public record LiveTarget(Task task, Transport transport, TargetStamp stamp, Cont
 
     @Override
     public List<Outcome> createEmpty(List<String> references) {
-        stamp.advance(references.get(0));
+        // Such a file vouches for those before it, so none of their requests may take effect after it.
+        stamp.renew(references.get(0));
         Insert.Terms terms =
                 new Insert.Terms(Set.of(), false, false, Attributes.DEFAULT_MODE, task.now(), false, origin(), "");
         return transport.insert(references.stream()

@@ -44,9 +44,9 @@ public final class TargetStamp {
     private final Transport transport;
     private final Optional<Handshake> previous;
     private final Handshake handshake;
-    private final Known known;
     private final Drift drift;
-    private final Origin origin;
+    private volatile Known known;
+    private volatile Origin origin;
     private boolean advanced;
 
     /** Shakes hands with the target, and changes nothing. The roots of the last handshake keep their order. */
@@ -129,8 +129,18 @@ public final class TargetStamp {
                 }
             }
             facts.put(fact(), now.toText());
+            known = now;
             advanced = true;
         }
+    }
+
+    /** Gives the rest of the run a new number, so that the target refuses a request of the run so far that comes late. */
+    synchronized void renew(String reference) {
+        if (advanced) {
+            origin = new Origin(origin.sender(), origin.run() + 1, origin.keep());
+            advanced = false;
+        }
+        advance(reference);
     }
 
     /**

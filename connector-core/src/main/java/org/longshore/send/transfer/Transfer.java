@@ -55,7 +55,9 @@ public final class Transfer {
     private @Nullable Checksum checksum;
     private boolean checksumAssumed;
     private @Nullable Failure sourceFailure;
+    private @Nullable Failure objection;
     private boolean inDoubt;
+    private boolean uploaded;
 
     public Transfer(Task task, Policy policy, Offer offer, Control control, Listener listener) {
         this.task = task;
@@ -122,9 +124,23 @@ public final class Transfer {
     /** Begins an attempt. It fails if the source knows that the file is still open. */
     public void begin() {
         sourceFailure = null;
+        objection = null;
         if (task.source().isBeingWritten(offer.source())) {
             throw stillBeingWritten();
         }
+    }
+
+    /** For a feature that finds, just before the request, that this file must not be sent in this attempt. */
+    public void holdBack(Failure why) {
+        objection = why;
+    }
+
+    /** Returns true, or throws what holds the file back. */
+    public boolean mayBeSent() {
+        if (objection != null) {
+            throw objection;
+        }
+        return true;
     }
 
     /** Reads a small file for its checksum, and holds its bytes if there is room. A file sent by path is always read. */
@@ -192,7 +208,12 @@ public final class Transfer {
         return byPath ? unlessChanged(refusal) : refusal;
     }
 
+    public boolean wasUploaded() {
+        return uploaded;
+    }
+
     Upload upload(Origin origin) {
+        uploaded = true;
         Insert.Terms terms = new Insert.Terms(
                 claim.sent(),
                 policy.overwrite(),
