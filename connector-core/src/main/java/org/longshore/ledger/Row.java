@@ -62,8 +62,8 @@ public record Row(
         }
 
         /** For a file that is read at this time, or later. */
-        public static Seen read(Entry entry, Instant now) {
-            Instant safe = Collections.min(List.of(entry.changed(), now)).plus(RECENT);
+        public static Seen read(Entry entry, Instant changed, Instant now) {
+            Instant safe = Collections.min(List.of(changed, now)).plus(RECENT);
             // An empty file cannot change and keep its size.
             return of(entry).recheckUntil(safe.isAfter(now) && entry.size() > 0 ? safe : null);
         }

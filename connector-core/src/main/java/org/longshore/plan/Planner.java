@@ -23,6 +23,8 @@ public record Planner(Policy policy, SyncOptions options, String mapping, Predic
     /** A writer's pauses are seldom longer, so a long SettleTime does not make every run on a share that long. */
     private static final Duration LONGEST_WATCH = Duration.ofMinutes(1);
 
+    private static final Duration COARSEST_TICK = Duration.ofSeconds(2);
+
     /** Whether files are sent even if they have landed as they are. */
     public boolean isForced() {
         return options.forced() || policy.sendsUnchanged();
@@ -68,6 +70,15 @@ public record Planner(Policy policy, SyncOptions options, String mapping, Predic
         boolean mayBeNewer = !onOurClock && byItsTimes.plus(LARGEST_LAG).isAfter(now);
         Instant byWatching = now.plus(Collections.min(List.of(policy.settleTime(), LONGEST_WATCH)));
         return mayBeNewer ? Collections.max(List.of(byItsTimes, byWatching)) : byItsTimes;
+    }
+
+    /** What the row of a file that is about to be read says of it. */
+    public Row.Seen seen(Entry file, Instant now) {
+        // If its times are whole seconds and it has not been watched for as long, a clock that is behind can hide an edit.
+        boolean mayBeNewer = file.changed().getNano() == 0
+                && policy.settleTime().compareTo(COARSEST_TICK) < 0
+                && file.changed().plus(LARGEST_LAG).isAfter(now);
+        return Row.Seen.read(file, mayBeNewer ? now : file.changed(), now);
     }
 
     /** For a settled file, and the reference that the scripts give it. */

@@ -211,7 +211,7 @@ final class PlanExecutor implements RunHooks.Offers, AutoCloseable {
         Overlap.requireOutside(sourcesAtTarget, send.reference());
         return new Offer(
                 file,
-                Row.Seen.read(file, task.now()),
+                planner.seen(file, task.now()),
                 row,
                 new Document(send.reference(), document.fields()),
                 send.mapping(),

@@ -140,7 +140,7 @@ class PlannerTest {
     @Test
     void aFileThatWasReadJustAfterItsChangeIsReadUntilAMinuteHasPassed() {
         Entry fresh = file("v1", NOW, 7);
-        Row row = LANDED.with(Row.Seen.read(fresh, NOW));
+        Row row = LANDED.with(Row.Seen.read(fresh, fresh.changed(), NOW));
         assertThat(Recheck.needsReading(row)).isTrue();
         assertThat(Recheck.needsReading(Recheck.apply(fresh, row, true, NOW.plusSeconds(59)))).isTrue();
         assertThat(Recheck.needsReading(Recheck.apply(fresh, row, true, NOW.plusSeconds(60)))).isFalse();

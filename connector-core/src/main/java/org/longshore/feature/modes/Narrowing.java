@@ -1,8 +1,10 @@
 package org.longshore.feature.modes;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.longshore.ledger.Landings;
 import org.longshore.ledger.Ledger;
 import org.longshore.ledger.Row;
@@ -13,6 +15,7 @@ import org.longshore.send.transfer.RetryLoop;
 import org.longshore.send.transfer.Target;
 import org.longshore.send.transfer.Transfer;
 import org.longshore.spi.Attributes;
+import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
@@ -105,7 +108,7 @@ final class Narrowing implements RunHooks {
     @Override
     public void afterScan(Offers offers) {
         tooWide.drain((source, mode) -> {
-            ledger.find(source).map(Row::claim).ifPresent(claim -> add(source, claim, Integer.parseInt(mode)));
+            ledger.find(source).map(Row::claim).ifPresent(claim -> addWithEarlierContent(source, claim, Integer.parseInt(mode)));
             // A script may have sent its earlier content to other references.
             ledger.later(() -> limits.add(source, mode));
         });
@@ -124,6 +127,17 @@ final class Narrowing implements RunHooks {
             });
         });
         send();
+    }
+
+    /** The copy may be that of an earlier file of this name, which was taken away and is not in the claim. */
+    private void addWithEarlierContent(Location source, Row.Claim claim, int mode) {
+        Set<Checksum> ours = new HashSet<>(claim.sent());
+        new Landings(ledger.database(), task.key()).forEachWider(source, mode, place -> {
+            if (place.claim().reference().equals(claim.reference())) {
+                ours.addAll(place.claim().sent());
+            }
+        });
+        add(source, new Row.Claim(claim.reference(), claim.mapping(), claim.landed(), ours, claim.mode()), mode);
     }
 
     private void add(Location source, Row.Claim claim, int mode) {

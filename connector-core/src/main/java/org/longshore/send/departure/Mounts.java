@@ -6,11 +6,13 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.longshore.ledger.Ledger;
+import org.longshore.scan.Coverage;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
@@ -39,6 +41,9 @@ public final class Mounts implements AutoCloseable {
     private final Map<Location, Boolean> looked = new HashMap<>();
 
     private final Map<Location, Long> missingInSwapped = new TreeMap<>(Comparator.comparing(Location::path));
+
+    /** Swapped folders with files whose fate this run leaves open. */
+    private final Set<Location> undecided = new HashSet<>();
 
     private Location lastParent = Location.TOP;
     private long lastVolume;
@@ -131,6 +136,12 @@ public final class Mounts implements AutoCloseable {
         }
     }
 
+    /** The same for a file that this run does not delete. */
+    void mayBeMissing(Location root, Location file) {
+        missing(root, file);
+        missingInSwapped.keySet().stream().filter(folder -> folder.holds(file)).forEach(undecided::add);
+    }
+
     /** It looks again, because a share can go in the middle of a scan. An automounter removes the mount point too. */
     private boolean mayBeSwapped(Location folder) {
         try {
@@ -155,11 +166,12 @@ public final class Mounts implements AutoCloseable {
                 .findFirst();
     }
 
-    /** Takes the folders that the scan found as the right ones, except in roots whose deletes are held. */
-    void accept(Set<Location> heldRoots, boolean anyDeleted) {
+    /** Takes the folders that the scan found as the right ones, except where their missing files are not yet dealt with. */
+    void accept(Set<Location> heldRoots, Coverage coverage, boolean anyDeleted) {
         changed.drain((folder, note) -> {
             String[] parts = note.split(" ", 2);
-            if (!heldRoots.contains(task.namespace().rootOf(folder).orElseThrow())) {
+            Location root = task.namespace().rootOf(folder).orElseThrow();
+            if (!heldRoots.contains(root) && !coverage.isLost(root) && coverage.covers(folder) && !undecided.contains(folder)) {
                 ledger.later(
                         () -> known.save(folder, new KnownFolders.Known(parts[1], Boolean.parseBoolean(parts[0]))));
             }

@@ -71,7 +71,7 @@ public final class PendingDeletes implements AutoCloseable {
 
     /** For a file that the scan has missed, and that is not deleted. It may still show that a share has gone. */
     void addUncertain(Location root, Location source) {
-        mounts.missing(root, source);
+        mounts.mayBeMissing(root, source);
     }
 
     private boolean isAllowed(Location source) {
@@ -101,7 +101,7 @@ public final class PendingDeletes implements AutoCloseable {
             }
         });
         removal.finish();
-        mounts.accept(held.keySet(), reporter.countOf(Count.DELETED) > 0);
+        mounts.accept(held.keySet(), coverage, reporter.countOf(Count.DELETED) > 0);
     }
 
     private Optional<String> reasonToHold(Location root, long missing) {
