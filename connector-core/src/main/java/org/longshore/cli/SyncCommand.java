@@ -35,7 +35,7 @@ final class SyncCommand extends RunCommand {
     @Option(names = "--allow-deletes", description = "Pass on the deletes that the guard would hold.")
     private boolean allowDeletes;
 
-    @Option(names = "--remap", description = "Land files again where an edited script now puts them.")
+    @Option(names = "--remap", description = "Move landed files to where an edited script now puts them.")
     private boolean remap;
 
     @Override

@@ -30,7 +30,9 @@ public record History(Database database) {
         /** Its copy was taken away, because it has landed under another name. */
         RENAMED,
         /** It was written to after it had been taken away, so it was put back. */
-        RETURNED
+        RETURNED,
+        /** Its copy at this reference was taken away, because edited scripts have landed it at another. */
+        MOVED
     }
 
     public record Event(

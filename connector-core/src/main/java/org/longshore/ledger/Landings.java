@@ -3,6 +3,7 @@ package org.longshore.ledger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -161,6 +162,17 @@ public record Landings(Database database, String task) {
                                 landing.source().path(),
                                 landing.time())
                         .orElseGet(database::now);
+    }
+
+    /** The source's last landing at each other reference that it has had since this landing, the earliest first. */
+    public List<Landing> laterElsewhere(Landing landing) {
+        return database.query(
+                "SELECT " + COLUMNS + ", max(time) FROM landing WHERE task = ? AND source = ? AND time > ? AND reference <> ? GROUP BY reference ORDER BY max(time)",
+                Landings::read,
+                task,
+                landing.source().path(),
+                landing.time(),
+                landing.reference());
     }
 
     /** The source's first rename at or after a time. */

@@ -1,13 +1,15 @@
 package org.longshore.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.longshore.ledger.Row;
 import org.longshore.spi.Checksum;
-import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Location;
+import org.longshore.task.Document;
 
 /**
  * A file that is to be sent.
@@ -67,6 +69,7 @@ public record Offer(
         return Optional.ofNullable(oldClaim())
                 .filter(old -> old.landed() != null
                         && !old.reference().equals(reference())
-                        && old.mapping().equals(mapping));
+                        && old.mapping().equals(mapping)
+                        && !requireNonNull(before).isLandedAs(entry));
     }
 }

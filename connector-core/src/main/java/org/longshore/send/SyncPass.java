@@ -91,6 +91,7 @@ final class SyncPass implements AutoCloseable {
         if (run.options().deletes()) {
             dealWithWhatHasLeft(expected, lastId);
         }
+        hooks.forEach(RunHooks::beforeRetryingConflicts);
         // A file whose reference was held by one that has left can land now.
         executor.offerAll(conflicts);
 
@@ -165,7 +166,7 @@ final class SyncPass implements AutoCloseable {
             run.reporter()
                     .note("the script or TargetUri has changed, and now gives " + misplaced
                             + " landed file(s) another reference; they stay where they are."
-                            + " Run sync --remap to land them at their new references");
+                            + " Run sync --remap to move them to their new references");
         }
     }
 

@@ -26,6 +26,8 @@ public enum Count {
     REPAIRED,
     /** Copies that were taken away because their file has landed under its new name. */
     RENAMED,
+    /** Old copies that were taken away because a remap has landed their files elsewhere. */
+    MOVED,
     /** Files that have left the source, and whose copies stay. */
     ARCHIVED,
     /** Copies that have lost a permission, as their sources have. */

@@ -18,9 +18,11 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.longshore.audit.Explainer;
 import org.longshore.audit.Verifier;
+import org.longshore.audit.restore.Restore;
 import org.longshore.config.Config;
 import org.longshore.config.Settings;
 import org.longshore.feature.Features;
+import org.longshore.ledger.Landings;
 import org.longshore.plan.SyncOptions;
 import org.longshore.receive.InProcessTransport;
 import org.longshore.receive.Receiver;
@@ -117,6 +119,15 @@ final class TwoFolders implements AutoCloseable {
                 .explain(LocalFiles.location(in.resolve(name)))
                 .lines()
                 .get(0);
+    }
+
+    /** The source's files as they were at that time. */
+    Map<String, String> restore(Instant at) throws IOException {
+        Path to = Files.createTempDirectory(folder, "restored");
+        try (Restore restore = new Restore(transport(sender()).holdings(), to, at, problem -> {}, environment)) {
+            restore.ofSource(new Landings(senderState.database(), "T"), LocalFiles.location(in));
+        }
+        return filesIn(to);
     }
 
     /** The content of each file that a reader of the folder sees, by its path. */

@@ -136,8 +136,8 @@ class FindingFilesIT {
         FEEDS.reconfigure(feed.landing().uri() + "\n", feed.landing().uri("moved") + "\n");
 
         assertThat(feed.sync("unchanged=1").text("//note")).contains("--remap");
-        Feed.assertCounts(feed.fetch("Synchronize", "Remap=true"), "updated=1");
-        assertThat(feed.landing().names()).containsOnly("a", "moved/a");
+        Feed.assertCounts(feed.fetch("Synchronize", "Remap=true"), "updated=1", "moved=1");
+        assertThat(feed.landing().names()).containsOnly("moved/a");
     }
 
     @Test

@@ -31,7 +31,7 @@ record SynchronizeAction(Setup setup, TaskRunner runner, IntSupplier productUid)
             "",
             "With AllowDeletes: the lastheld that Overview gave. A root that has lost any other file since then stays held.");
     private static final Parameter<Boolean> REMAP =
-            Parameter.flag("Remap", false, "Land files again where an edited script now puts them.");
+            Parameter.flag("Remap", false, "Move landed files to where an edited script now puts them.");
 
     @Override
     public ActionSpec spec() {

@@ -128,18 +128,21 @@ public final class Restore implements AutoCloseable {
         return file.substring(file.equals(asked) ? file.lastIndexOf('/') : asked.length());
     }
 
-    /** A rename sends the old copy to the trash, so a content can outlast it only under the names that followed. */
+    /** A rename or a remap sends the old copy to the trash, so a content can outlast it only at the references that followed. */
     private static List<Place> placesOf(Landings.Landing landing, Landings landings) {
-        List<Place> places = new ArrayList<>(List.of(new Place(landing.reference(), landings.endOf(landing))));
+        List<Landings.Landing> starts = new ArrayList<>(List.of(landing));
         Optional<Landings.Landing> rename = landings.nextRename(landing.source(), landing.time());
         while (rename.isPresent()) {
             Location next = requireNonNull(rename.get().renamedTo());
             Instant time = rename.get().time();
             landings.last(next, time)
-                    .ifPresent(moved -> places.add(new Place(moved.reference(), landings.endOf(moved))));
+                    .ifPresent(starts::add);
             rename = landings.nextRename(next, time.plusMillis(1));
         }
-        return places;
+        return starts.stream()
+                .flatMap(start -> Stream.concat(Stream.of(start), landings.laterElsewhere(start).stream()))
+                .map(held -> new Place(held.reference(), landings.endOf(held)))
+                .toList();
     }
 
     /** By what the target holds, which needs no ledger. The reference is as the target spells it. */

@@ -152,7 +152,10 @@ public final class BatchSender {
         private boolean claim(Transfer transfer) {
             Optional<Failure> conflict = claims.claim(transfer);
             conflict.ifPresentOrElse(
-                    failure -> toRecord.add(() -> outcomes.notLanded(transfer, failure)), () -> tellClaimed(transfer));
+                    failure -> toRecord.add(() -> outcomes.notLanded(transfer, failure)), () -> {
+                hooks.forEach(hook -> hook.referenceClaimed(transfer));
+                tellClaimed(transfer);
+            });
             return conflict.isEmpty();
         }
 

@@ -15,7 +15,6 @@ import org.longshore.send.report.RunReporter;
 import org.longshore.send.transfer.RetryLoop;
 import org.longshore.send.transfer.Target;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Source;
 import org.longshore.wire.Origin;
@@ -107,7 +106,7 @@ public record CopyRemover(Mapping mapping, Ledger ledger, RunReporter reporter, 
         reporter.deleteFailed(row.source(), failure);
         ledger.addEvent(row.source(), History.Kind.FAILED, row.requireClaim().reference(), null, failure.getMessage());
         boolean nothingOfOursIsThere =
-                failure.fault() == Fault.CONFLICT && failure.tag() != RetryLoop.Extent.WHOLE_REQUEST;
+                RetryLoop.holdsOtherContent(failure);
         if (nothingOfOursIsThere) {
             ledger.forget(row);
         }

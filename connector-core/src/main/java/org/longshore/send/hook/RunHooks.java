@@ -55,6 +55,9 @@ public interface RunHooks extends AutoCloseable {
         return Verdict.SEND;
     }
 
+    /** In the transaction that makes the file the owner of its reference, at each attempt. */
+    default void referenceClaimed(Transfer transfer) {}
+
     /** In the transaction that adds the file's checksum to its claim. From then on it may land with no receipt coming. */
     default void claimed(Transfer transfer, Checksum content) {}
 
@@ -69,6 +72,9 @@ public interface RunHooks extends AutoCloseable {
 
     /** Once these offers have their outcomes, whatever those are. */
     default void finished(List<Offer> offers) {}
+
+    /** After the scan and the deletes: for a feature that can free a reference which another file wants. */
+    default void beforeRetryingConflicts() {}
 
     /** After the scan, the deletes and the conflicts: for a feature that makes new files. */
     default void produce(Offers offers) {}

@@ -31,7 +31,7 @@ public final class RetryLoop {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(3);
 
     /** Tags the failure of a whole request, which says nothing of what is at any one of its references. */
-    public enum Extent implements Failure.Tag {
+    private enum Extent implements Failure.Tag {
         WHOLE_REQUEST
     }
 
@@ -109,6 +109,11 @@ public final class RetryLoop {
         if (!unanswered.isEmpty()) {
             ledger.transaction(() -> unanswered.forEach((item, failure) -> outcome.accept(item, Optional.of(failure))));
         }
+    }
+
+    /** Whether the failure of one delete says that nothing of ours is at its reference, so that trying again is useless. */
+    public static boolean holdsOtherContent(Failure failure) {
+        return failure.fault() == Fault.CONFLICT && failure.tag() != Extent.WHOLE_REQUEST;
     }
 
     private <T> Map<T, Failure> tryOnce(List<T> items, Function<List<T>, Map<T, Failure>> attempt) {
