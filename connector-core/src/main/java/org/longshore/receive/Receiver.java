@@ -56,7 +56,7 @@ public final class Receiver implements AutoCloseable {
                         .toList());
     }
 
-    /** @param ownFiles identities of the connector's own files, which a sender on the same machine must not scan */
+    /** A sender on the same machine must not scan {@code ownFiles}, the identities of the connector's own files. */
     public Receiver(List<Task> all, State state, Offload offload, List<String> ownFiles) {
         tasks = new Tasks(all);
         sweeper = new Sweeper(state.connectorId(), new StagingJournal(state.database()), state.scratchFolder());
@@ -157,7 +157,7 @@ public final class Receiver implements AutoCloseable {
         handshaker.writable(section).forEach(task -> areas.expire(task, Area.Kind.VERSIONS, sender, retention));
     }
 
-    /** @param sender empty to count what all senders and direct requests have left */
+    /** The size of what this sender has left in versions and the trash, or of all that is there if it is empty text. */
     public KeptSizes kept(String section, String sender) {
         return handshaker.writable(section).stream()
                 .map(task -> new KeptSizes(size(task, Area.Kind.VERSIONS, sender), size(task, Area.Kind.TRASH, sender)))

@@ -12,6 +12,6 @@ public interface InsertBody {
     /** Opens the bytes of a document whose source is a part or inline. They can be read until the next call. */
     Opened open(Insert insert) throws IOException;
 
-    /** @param promised once the bytes are read, gives the checksum that they must have, if the sender states one */
+    /** Once the bytes are read, {@code promised} gives the checksum that they must have, if the sender states one. */
     record Opened(InputStream bytes, IOSupplier<Optional<Checksum>> promised) {}
 }

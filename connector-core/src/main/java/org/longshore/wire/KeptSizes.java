@@ -4,7 +4,7 @@ package org.longshore.wire;
 public record KeptSizes(Size versions, Size trash) {
     public static final KeptSizes NONE = new KeptSizes(new Size(0, 0), new Size(0, 0));
 
-    /** @param bytes as the files were landed, before any compression */
+    /** The bytes are counted as the files were landed, before any compression. */
     public record Size(long files, long bytes) {
         Size plus(Size other) {
             return new Size(files + other.files, bytes + other.bytes);

@@ -52,7 +52,7 @@ public final class ActionQueue {
     private boolean paused;
     private volatile boolean shuttingDown;
 
-    /** @param tokens gives a new token at each call */
+    /** It takes no request until it is started. {@code tokens} gives a new token at each call. */
     public ActionQueue(
             Settings settings, State state, Spool spool, Jobs jobs, Environment environment, Supplier<String> tokens) {
         this.settings = settings;

@@ -26,6 +26,6 @@ public record Overview(
         List<Run> runs,
         List<Throughput.Sample> throughput) {
 
-    /** @param duration empty if the run is under way or was killed */
+    /** One run of a task. It has no duration if it is under way or was killed. */
     public record Run(long id, String task, Instant started, Optional<Duration> duration, RunSummary summary) {}
 }
