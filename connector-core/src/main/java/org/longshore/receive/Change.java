@@ -16,7 +16,7 @@ public sealed interface Change {
 
     String reference();
 
-    /** @param sent for a sync, the only content that it may delete */
+    /** For a sync, {@code sent} is the only content that may be deleted. */
     record Delete(
             String section, String reference, @Nullable Set<Checksum> sent, Origin origin) implements Change {}
 
@@ -26,6 +26,6 @@ public sealed interface Change {
     /** Sets times and fields. Fields that it does not name stay. */
     record Update(String section, String reference, List<Field> fields) implements Change {}
 
-    /** @param reference as the target spells it, if the change was made */
+    /** If the change was made, the reference is as the target spells it. */
     record Result(String reference, Optional<Failure> failure) {}
 }
