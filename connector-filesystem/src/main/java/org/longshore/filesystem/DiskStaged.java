@@ -88,7 +88,8 @@ final class DiskStaged implements Staged {
             }
         } catch (IOException e) {
             // The file has its name by now, whatever kind of error this is.
-            throw Failure.of("sync the folder of " + target.path() + " to disk", e).inDoubt(true);
+            throw Failure.of("sync the folder of " + target.path() + " to disk", e)
+                    .inDoubt(true);
         }
     }
 

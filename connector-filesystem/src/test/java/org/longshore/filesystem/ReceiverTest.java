@@ -76,7 +76,8 @@ class ReceiverTest {
     @BeforeEach
     void open() throws IOException {
         root = Files.createDirectory(folder.toRealPath().resolve("root"));
-        Path config = Files.writeString(folder.resolve("target.cfg"), "[Files]\nWritable=True\nDirectoryPathCSVs=" + root);
+        Path config =
+                Files.writeString(folder.resolve("target.cfg"), "[Files]\nWritable=True\nDirectoryPathCSVs=" + root);
         settings = new Settings(Config.read(config), "Files");
         disk = new Disk((StagingStore) new FileSystemConnector().open(settings));
         state = State.tryOpen(folder.resolve("state")).orElseThrow();
@@ -118,7 +119,9 @@ class ReceiverTest {
         transport.insert(List.of(upload("a", "other", true, false, "first")));
 
         assertThat(root.resolve("a")).hasContent("other");
-        assertThat(transport.holdings().earlier(root + "/a")).extracting(Holding::size).containsExactly((long) Disk.FOREIGN.length());
+        assertThat(transport.holdings().earlier(root + "/a"))
+                .extracting(Holding::size)
+                .containsExactly((long) Disk.FOREIGN.length());
     }
 
     @Test
@@ -129,7 +132,9 @@ class ReceiverTest {
 
         send("a", "uno", "one two");
 
-        assertThat(transport.holdings().earlier(root + "/a")).extracting(Holding::size).containsExactly(7L);
+        assertThat(transport.holdings().earlier(root + "/a"))
+                .extracting(Holding::size)
+                .containsExactly(7L);
     }
 
     @Test
@@ -154,7 +159,9 @@ class ReceiverTest {
 
         disk.onMoving = null;
         transport.stamp(SENDER, root.toString(), 2);
-        assertThat(delete("a", "ours").orElseThrow()).hasMessageContaining("after a later run").matches(late -> late.fault() == Fault.FAILED);
+        assertThat(delete("a", "ours").orElseThrow())
+                .hasMessageContaining("after a later run")
+                .matches(late -> late.fault() == Fault.FAILED);
         assertThat(root.resolve("a")).hasContent("ours");
     }
 
@@ -177,7 +184,9 @@ class ReceiverTest {
     void aSinkThatAsksForBatchesGetsOneCommitForEachFolder() {
         disk.traits = disk.traits.committing(Traits.CommitScope.FOLDER, 1 << 20);
 
-        transport.insert(Stream.of("x/1", "y/1", "x/2", "x/3").map(name -> upload(name, name, false, false)).toList());
+        transport.insert(Stream.of("x/1", "y/1", "x/2", "x/3")
+                .map(name -> upload(name, name, false, false))
+                .toList());
 
         assertThat(disk.commits).containsExactlyInAnyOrder(3, 1);
         assertThat(root.resolve("x/3")).hasContent("x/3");
@@ -200,8 +209,10 @@ class ReceiverTest {
         send("a", "one");
         disk.traits = Traits.of();
 
-        Outcome durable = transport.insert(List.of(upload("b", "two", false, true))).get(0);
-        Transport.Narrowed narrowed = transport.narrow(List.of(new Transport.Copy(root + "/a", checksums("one"), 0600)));
+        Outcome durable =
+                transport.insert(List.of(upload("b", "two", false, true))).get(0);
+        Transport.Narrowed narrowed =
+                transport.narrow(List.of(new Transport.Copy(root + "/a", checksums("one"), 0600)));
 
         assertThat(((Outcome.Failed) durable).failure()).hasMessageContaining("cannot sync a file to disk");
         assertThat(root.resolve("b")).doesNotExist();
@@ -231,7 +242,9 @@ class ReceiverTest {
     }
 
     private Outcome send(String name, String text, String... sentBefore) {
-        return transport.insert(List.of(upload(name, text, false, false, sentBefore))).get(0);
+        return transport
+                .insert(List.of(upload(name, text, false, false, sentBefore)))
+                .get(0);
     }
 
     private Upload upload(String name, String text, boolean overwrite, boolean durable, String... sentBefore) {
@@ -242,7 +255,9 @@ class ReceiverTest {
     }
 
     private Optional<Failure> delete(String name, String sent) {
-        return transport.delete(List.of(new Transport.Copy(root + "/" + name, checksums(sent), 0777)), RUN).get(0);
+        return transport
+                .delete(List.of(new Transport.Copy(root + "/" + name, checksums(sent), 0777)), RUN)
+                .get(0);
     }
 
     private static Set<Checksum> checksums(String... texts) {
@@ -329,7 +344,8 @@ class ReceiverTest {
         public List<Field> fields(Location file) {
             if (editedWhileCopied) {
                 editedWhileCopied = false;
-                assertThatCode(() -> Files.writeString(Path.of(file.path()), FOREIGN)).doesNotThrowAnyException();
+                assertThatCode(() -> Files.writeString(Path.of(file.path()), FOREIGN))
+                        .doesNotThrowAnyException();
             }
             return real.fields(file);
         }

@@ -13,7 +13,7 @@ import org.longshore.hadoop.pack.PackedStore;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Store;
 
-public final class HadoopConnector implements Connector{
+public final class HadoopConnector implements Connector {
 
     public static void main(String[] arguments) {
         Main.run(new HadoopConnector(), arguments);
@@ -58,6 +58,8 @@ public final class HadoopConnector implements Connector{
                         "it needs an hdfs:// root, because WebHDFS cannot flush a worker's receipts");
             }
         }
-        return codec.isPresent() ? new CompressedStore(plain, codec.get()) : packs ? new PackedStore(plain, task) : plain;
+        return codec.isPresent()
+                ? new CompressedStore(plain, codec.get())
+                : packs ? new PackedStore(plain, task) : plain;
     }
 }

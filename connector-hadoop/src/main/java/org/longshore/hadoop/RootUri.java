@@ -20,8 +20,9 @@ record RootUri(URI fileSystem, String path) {
     /** A reference may name the cluster by any of its schemes, and may spell out the default port. */
     List<String> aliases() {
         String authority = fileSystem.getRawAuthority();
-        List<String> authorities =
-                isNative() && !authority.matches(".*:[0-9]+") ? List.of(authority, authority + ":8020") : List.of(authority);
+        List<String> authorities = isNative() && !authority.matches(".*:[0-9]+")
+                ? List.of(authority, authority + ":8020")
+                : List.of(authority);
         return ATOMIC_RENAME.stream()
                 .sorted()
                 .flatMap(scheme -> authorities.stream().map(each -> scheme + "://" + each))

@@ -25,8 +25,6 @@ final class AttemptLog implements Closeable {
 
     private final FSDataOutputStream lines;
 
-    
-
     AttemptLog(JobFolder folder, String attempt) throws IOException {
         // An erasure-coded file would ignore hflush.
         lines = folder.fs()

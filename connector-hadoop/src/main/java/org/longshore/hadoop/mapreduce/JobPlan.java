@@ -64,7 +64,9 @@ record JobPlan(Settings task, Engine.Load load, List<Engine.Item> items) {
                 .map(JobEvent::reference)
                 .collect(Collectors.toSet());
         return new JobPlan(
-                task, load, items.stream().filter(item -> !done.contains(item.reference())).toList());
+                task,
+                load,
+                items.stream().filter(item -> !done.contains(item.reference())).toList());
     }
 
     /** Writes the job's input, and returns the job, not yet submitted. */
@@ -76,9 +78,7 @@ record JobPlan(Settings task, Engine.Load load, List<Engine.Item> items) {
         Configuration configuration = job.getConfiguration();
         configuration.set(SPEC, encode(load.workerSpec(new HadoopConnector().settings(), rateOfEach(splits.size()))));
         configuration.set(FOLDER, encode(folder.path().toString()));
-        task
-                .find(MapReduceSettings.QUEUE)
-                .ifPresent(queue -> configuration.set(MRJobConfig.QUEUE_NAME, queue));
+        task.find(MapReduceSettings.QUEUE).ifPresent(queue -> configuration.set(MRJobConfig.QUEUE_NAME, queue));
         task.find(MapReduceSettings.JAVA_HOME).ifPresent(home -> {
             configuration.set(MRJobConfig.MR_AM_ENV + ".JAVA_HOME", home);
             configuration.set(MRJobConfig.MAP_ENV + ".JAVA_HOME", home);
@@ -107,8 +107,7 @@ record JobPlan(Settings task, Engine.Load load, List<Engine.Item> items) {
     /** The target, and each other HDFS that a source is on. */
     private Path[] fileSystems(JobFolder folder) {
         return Stream.concat(
-                        Stream.of(folder.path()),
-                        load.sourceOrigins().stream().map(origin -> new Path(origin + "/")))
+                        Stream.of(folder.path()), load.sourceOrigins().stream().map(origin -> new Path(origin + "/")))
                 .toArray(Path[]::new);
     }
 }

@@ -24,10 +24,8 @@ record JobRun(Cluster cluster, JobPlan plan, Engine.Load load) {
         String ending;
         try (Runner runner = cluster.call("start a job", fs -> Runner.of(fs, load.scratch()))) {
             // For a new request this only shows, sooner than submitting would, that the cluster is there.
-            Optional<String> found =
-                    resumed ? find(runner) : cluster.call("start a job", fs -> runner.find(load.id()));
-            found.ifPresent(
-                    id -> LOG.info("{}: found the job {} again", taskName(), id));
+            Optional<String> found = resumed ? find(runner) : cluster.call("start a job", fs -> runner.find(load.id()));
+            found.ifPresent(id -> LOG.info("{}: found the job {} again", taskName(), id));
             ending = found.map(id -> follow(runner, id)).orElseGet(() -> submit(runner, resumed ? remaining() : plan));
         }
         patiently("read the job's receipts", fs -> {

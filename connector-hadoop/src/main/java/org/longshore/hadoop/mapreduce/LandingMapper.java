@@ -2,7 +2,6 @@ package org.longshore.hadoop.mapreduce;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
-import org.apache.hadoop.security.UserGroupInformation;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -21,6 +20,7 @@ import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 import org.longshore.hadoop.HadoopConnector;
 import org.longshore.spi.Control;
@@ -48,9 +48,14 @@ public final class LandingMapper extends Mapper<LongWritable, Text, NullWritable
 
         Control control = new Control();
         UserGroupInformation user = UserGroupInformation.getCurrentUser();
-        JobWorker worker = JobWorker.open(JobPlan.specIn(job), task -> HadoopConnector.openForWorker(task, job, user), control);
+        JobWorker worker =
+                JobWorker.open(JobPlan.specIn(job), task -> HadoopConnector.openForWorker(task, job, user), control);
         ScheduledExecutorService threads = Executors.newScheduledThreadPool(
-                WRITERS + 1, new ThreadFactoryBuilder().setNameFormat("map-%d").setDaemon(true).build());
+                WRITERS + 1,
+                new ThreadFactoryBuilder()
+                        .setNameFormat("map-%d")
+                        .setDaemon(true)
+                        .build());
         // One large file can take longer than Hadoop waits for a silent task.
         var unused = threads.scheduleAtFixedRate(context::progress, 0, HEARTBEAT_SECONDS, TimeUnit.SECONDS);
         try (AttemptLog log = new AttemptLog(folder, split + attempt.getId())) {

@@ -48,8 +48,7 @@ public record MapReduceEngine(Settings task, Cluster cluster) implements Engine 
                         return "large batches run in this process, because mapred-site.xml does not set mapreduce.framework.name=yarn";
                     }
                     try (YarnRunner yarn = new YarnRunner(new Configuration(fs.getConf()), fs.getUri())) {
-                        return yarn.describe(
-                                task.find(MapReduceSettings.QUEUE).orElse(""));
+                        return yarn.describe(task.find(MapReduceSettings.QUEUE).orElse(""));
                     }
                 }));
     }

@@ -45,8 +45,14 @@ final class YarnRunner implements Runner {
     private static final Duration MASTER_PATIENCE = Duration.ofSeconds(10);
     private static final Duration NODE_DELAY = Duration.ofSeconds(3);
     /** A class of each jar that landing needs. Hadoop's own jars, and logging, come from the cluster. */
-    private static final List<Class<?>> WORKER_CLASSES =
-            List.of(LandingMapper.class, JobWorker.class, Gson.class, Striped.class, InternalFutureFailureAccess.class, IOUtils.class, BZip2CompressorOutputStream.class);
+    private static final List<Class<?>> WORKER_CLASSES = List.of(
+            LandingMapper.class,
+            JobWorker.class,
+            Gson.class,
+            Striped.class,
+            InternalFutureFailureAccess.class,
+            IOUtils.class,
+            BZip2CompressorOutputStream.class);
 
     private final Configuration forJobs;
     private final Configuration forAsking;

@@ -33,7 +33,8 @@ final class Catalog {
     private final Store store;
     private final AtomicLong changes = new AtomicLong();
     private final Cache<String, List<Pack>> folders = cache(20_000, packs -> 1 + packs.size());
-    private final Cache<String, Index> indexes = cache(50_000, index -> 1 + index.members().size());
+    private final Cache<String, Index> indexes =
+            cache(50_000, index -> 1 + index.members().size());
     /** Four bytes a member say which indexes are worth reading, in a folder with too many to hold. */
     private final Cache<String, int[]> nameHashes = cache(4_000_000, hashes -> 100 + hashes.length);
 
@@ -157,13 +158,18 @@ final class Catalog {
         String key =
                 changes.get() + " " + folder.version() + " " + folder.location().path();
         return find(
-                cached(folders, key, () -> survey(folder.location(), other -> {}).packs()), file);
+                cached(
+                        folders,
+                        key,
+                        () -> survey(folder.location(), other -> {}).packs()),
+                file);
     }
 
     Optional<Found> find(List<Pack> packs, Location file) {
         String name = file.name();
         for (Pack pack : packs) {
-            int[] hashes = cached(nameHashes,
+            int[] hashes = cached(
+                    nameHashes,
                     pack.key(),
                     () -> index(pack).members().keySet().stream()
                             .mapToInt(String::hashCode)
@@ -180,7 +186,7 @@ final class Catalog {
     }
 
     Index index(Pack pack) {
-        return cached(indexes,pack.key(), () -> {
+        return cached(indexes, pack.key(), () -> {
             String name = store.namespace().reference(pack.index());
             try (InputStream file = store.open(pack.index(), 0)) {
                 return Index.read(file, name);
@@ -197,7 +203,7 @@ final class Catalog {
 
     /** Whether the container still has the bytes that its index was written for. */
     boolean isIntact(Pack pack) {
-        return cached(intact,pack.key(), () -> store.checksum(pack.container()).equals(pack.checksum()));
+        return cached(intact, pack.key(), () -> store.checksum(pack.container()).equals(pack.checksum()));
     }
 
     void changed() {

@@ -52,7 +52,8 @@ record Index(Map<String, Line> members) {
         /** The same content, with the update's time and fields and at most this mode. */
         Line updated(Metadata update, int widestMode) {
             Stream<Field> kept = fields.stream()
-                    .filter(field -> update.fields().stream().noneMatch(other -> other.name().equals(field.name())));
+                    .filter(field -> update.fields().stream()
+                            .noneMatch(other -> other.name().equals(field.name())));
             return new Line(
                     name,
                     offset,

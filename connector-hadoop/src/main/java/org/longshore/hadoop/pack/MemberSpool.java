@@ -48,7 +48,8 @@ final class MemberSpool implements AutoCloseable {
                 // Reads on until the buffer is full.
             }
         } catch (IOException e) {
-            throw Failure.unavailable("cannot read the file back from " + context.scratch() + ": " + Failure.reasonOf(e));
+            throw Failure.unavailable(
+                    "cannot read the file back from " + context.scratch() + ": " + Failure.reasonOf(e));
         }
         if (!Checksum.of(bytes.array()).equals(slot.checksum())) {
             throw Failure.unavailable("the file was damaged in " + context.scratch() + " while it waited to be packed");

@@ -20,7 +20,8 @@ import org.longshore.spi.Store;
  *
  * @param owner this connector's id
  */
-record NameClaim(Store store, Catalog catalog, Environment environment, String owner, Location folder, Set<String> names) {
+record NameClaim(
+        Store store, Catalog catalog, Environment environment, String owner, Location folder, Set<String> names) {
     private static final Duration POLL = Duration.ofMillis(50);
     private static final int MOST_POLLS = 40;
 

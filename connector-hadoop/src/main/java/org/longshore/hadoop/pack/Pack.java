@@ -39,7 +39,8 @@ record Pack(Entry container, Location index, Checksum checksum) {
     }
 
     static Location newContainer(Location folder, WriteContext context, String extension) {
-        return folder.child("pack-" + context.names().owner() + "-" + Environment.shortened(context.environment().newId()) + extension);
+        return folder.child("pack-" + context.names().owner() + "-"
+                + Environment.shortened(context.environment().newId()) + extension);
     }
 
     static Location indexOf(Location container, Checksum checksum) {

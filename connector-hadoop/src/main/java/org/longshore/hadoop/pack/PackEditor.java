@@ -58,20 +58,22 @@ final class PackEditor {
     Map<Location, Location> apply(List<Mutation> changes, List<Location> shadowed) {
         Set<Location> named = changes.stream().map(Mutation::location).collect(Collectors.toSet());
         Catalog.Listing listing = catalog.surveyIfThere(folder, other -> {
-            if (other.isFile() && named.contains(other.location()) ) {
+            if (other.isFile() && named.contains(other.location())) {
                 throw Mutation.conditionFailed(store.namespace().reference(other.location()));
             }
         });
         Map<Pack, Map<String, Mutation>> edits = new LinkedHashMap<>();
-        BiConsumer<Catalog.Found, Mutation> edit = (found, change) ->
-                edits.computeIfAbsent(found.pack(), absent -> new LinkedHashMap<>()).put(found.line().name(), change);
+        BiConsumer<Catalog.Found, Mutation> edit =
+                (found, change) -> edits.computeIfAbsent(found.pack(), absent -> new LinkedHashMap<>())
+                        .put(found.line().name(), change);
         List<SpooledFile> fresh = new ArrayList<>();
         for (Mutation change : changes) {
             Optional<Catalog.Found> member = catalog.find(listing.packs(), change.location());
             requireCondition(change, member);
             if (member.isPresent()) {
                 edit.accept(member.get(), change);
-                containers.put(change.location(), member.get().pack().container().location());
+                containers.put(
+                        change.location(), member.get().pack().container().location());
             } else {
                 fresh.add((SpooledFile) ((Mutation.Put) change).content());
             }
@@ -88,7 +90,8 @@ final class PackEditor {
             }
             return containers;
         } catch (IOException e) {
-            throw Failure.unavailable("cannot pack files in " + store.namespace().reference(folder) + ": " + Failure.reasonOf(e));
+            throw Failure.unavailable(
+                    "cannot pack files in " + store.namespace().reference(folder) + ": " + Failure.reasonOf(e));
         } catch (Failure failure) {
             throw partlyDone ? failure.inDoubt(true) : failure;
         } finally {
@@ -102,9 +105,12 @@ final class PackEditor {
                 : change instanceof Mutation.Delete delete ? delete.expected() : ((Mutation.Update) change).file();
         if (expected == null && member.isPresent()) {
             // Core is not asked to decide anew, because only one connector may change a folder's members.
-            throw NameClaim.taken(store, change.location(), member.get().pack().container().location());
+            throw NameClaim.taken(
+                    store, change.location(), member.get().pack().container().location());
         }
-        if (expected != null && member.filter(found -> found.entry().version().equals(expected.version())).isEmpty()) {
+        if (expected != null
+                && member.filter(found -> found.entry().version().equals(expected.version()))
+                        .isEmpty()) {
             throw Mutation.conditionFailed(store.namespace().reference(change.location()));
         }
     }
@@ -112,7 +118,8 @@ final class PackEditor {
     /** Another connector's index with no container stays, because its container may be about to appear. */
     private void removeStaleIndexes(Catalog.Listing listing) {
         listing.stale().stream()
-                .filter(index -> index.owner().equals(context.names().owner()) || listing.containers().contains(index.container()))
+                .filter(index -> index.owner().equals(context.names().owner())
+                        || listing.containers().contains(index.container()))
                 .forEach(index -> store.remove(index.location()));
     }
 
@@ -121,7 +128,9 @@ final class PackEditor {
         long packSize = context.settings().get(PackSettings.PACK_SIZE);
         long bytes = 0;
         for (SpooledFile member : members) {
-            if (groups.isEmpty() || bytes + member.size() > packSize || groups.get(groups.size() - 1).size() == MOST_MEMBERS) {
+            if (groups.isEmpty()
+                    || bytes + member.size() > packSize
+                    || groups.get(groups.size() - 1).size() == MOST_MEMBERS) {
                 groups.add(new ArrayList<>());
                 bytes = 0;
             }
@@ -135,7 +144,8 @@ final class PackEditor {
         Settings settings = context.settings();
         Location container = Pack.newContainer(
                 folder, context, settings.get(PackSettings.FORMAT).extension(settings.get(PackSettings.COMPRESS)));
-        List<Index.Line> lines = members.stream().map(member -> lineOf(member, false)).toList();
+        List<Index.Line> lines =
+                members.stream().map(member -> lineOf(member, false)).toList();
         try (PackWriter writer = new PackWriter(sink, folder, container, lines, settings)) {
             for (int i = 0; i < lines.size(); i++) {
                 writer.add(lines.get(i), members.get(i).bytes());
@@ -144,7 +154,14 @@ final class PackEditor {
             writer.commitIndex(index, null);
             Set<String> names = lines.stream().map(Index.Line::name).collect(Collectors.toSet());
             try {
-                new NameClaim(store, catalog, context.environment(), context.names().owner(), folder, names).confirm();
+                new NameClaim(
+                                store,
+                                catalog,
+                                context.environment(),
+                                context.names().owner(),
+                                folder,
+                                names)
+                        .confirm();
             } catch (Failure refused) {
                 store.remove(index);
                 throw refused;
@@ -156,7 +173,8 @@ final class PackEditor {
     }
 
     private void rewrite(Pack pack, Map<String, Mutation> edits) throws IOException {
-        Map<String, Index.Line> members = new LinkedHashMap<>(catalog.index(pack).members());
+        Map<String, Index.Line> members =
+                new LinkedHashMap<>(catalog.index(pack).members());
         Map<Location, Map<String, Index.Line>> toKeep = new LinkedHashMap<>();
         Map<String, SpooledFile> newContent = new HashMap<>();
         edits.forEach((name, change) -> {
@@ -182,8 +200,12 @@ final class PackEditor {
         for (Map.Entry<Location, Map<String, Index.Line>> bin : toKeep.entrySet()) {
             store.createFolder(bin.getKey(), Attributes.PRIVATE_FOLDER);
             // An earlier commit of the same request may have kept other members of this container there.
-            Location to = Pack.newContainer(bin.getKey(), context, container.name().substring(container.name().indexOf('.')));
-            try (PackWriter writer = new PackWriter(sink, folder, to, bin.getValue().values(), context.settings())) {
+            Location to = Pack.newContainer(
+                    bin.getKey(),
+                    context,
+                    container.name().substring(container.name().indexOf('.')));
+            try (PackWriter writer =
+                    new PackWriter(sink, folder, to, bin.getValue().values(), context.settings())) {
                 copy(pack, bin.getValue(), Map.of(), writer);
                 writer.commitIndex(writer.seal(), null);
                 writer.commitContainer(null);
@@ -232,7 +254,8 @@ final class PackEditor {
 
     private Index.Line lineOf(PendingFile member, boolean wasDurable) {
         Attributes attributes = member.attributes();
-        Instant modified = requireNonNullElse(attributes.metadata().modified(), context.environment().now());
+        Instant modified = requireNonNullElse(
+                attributes.metadata().modified(), context.environment().now());
         return new Index.Line(
                 member.file().name(),
                 0,

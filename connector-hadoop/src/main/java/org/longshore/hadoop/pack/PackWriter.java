@@ -42,12 +42,16 @@ final class PackWriter implements AutoCloseable {
             throws IOException {
         this.sink = sink;
         this.folder = folder;
-        int mode = members.stream().mapToInt(Index.Line::mode).reduce(Attributes.DEFAULT_MODE, (one, other) -> one & other);
+        int mode = members.stream()
+                .mapToInt(Index.Line::mode)
+                .reduce(Attributes.DEFAULT_MODE, (one, other) -> one & other);
         boolean durable = members.stream().anyMatch(Index.Line::durable);
         container = sink.upload(to, new Attributes(mode | 0400, Metadata.NONE, durable, settings), folder);
         counted = new ChecksumStream(container);
         buffered = new BufferedOutputStream(counted, BUFFER);
-        boolean compress = to.name().endsWith(".seq") ? settings.get(PackSettings.COMPRESS) : to.name().endsWith(".gz");
+        boolean compress = to.name().endsWith(".seq")
+                ? settings.get(PackSettings.COMPRESS)
+                : to.name().endsWith(".gz");
         try {
             writer = Format.of(to).writer(buffered, compress);
         } catch (IOException | Failure e) {

@@ -84,15 +84,21 @@ final class PackingWriter implements SinkWriter {
             }
         }
         try {
-            List<Location> shadowed = Stream.concat(written.stream(), afterwards.stream().map(Mutation::location)).toList();
-            Map<Location, Location> containers = editor(changes.get(0).location()).apply(ofMembers, shadowed);
+            List<Location> shadowed = Stream.concat(
+                            written.stream(), afterwards.stream().map(Mutation::location))
+                    .toList();
+            Map<Location, Location> containers =
+                    editor(changes.get(0).location()).apply(ofMembers, shadowed);
             containers.forEach((file, container) -> results.put(file, new CommitResult.Done(container)));
-            afterwards.forEach(change -> results.put(change.location(), CommitResult.of(() -> plain.commitOne(change))));
+            afterwards.forEach(
+                    change -> results.put(change.location(), CommitResult.of(() -> plain.commitOne(change))));
         } catch (Failure failure) {
             written.forEach(file -> results.put(file, new CommitResult.Failed(failure.inDoubt(true))));
             changes.forEach(change -> results.putIfAbsent(change.location(), new CommitResult.Failed(failure)));
         }
-        return changes.stream().map(change -> requireNonNull(results.get(change.location()))).toList();
+        return changes.stream()
+                .map(change -> requireNonNull(results.get(change.location())))
+                .toList();
     }
 
     private PackEditor editor(Location file) {
@@ -117,7 +123,8 @@ final class PackingWriter implements SinkWriter {
                     && !put.location().isHiddenFromJobs()
                     && (put.expected() == null || isMember(put.expected()));
         }
-        return isMember(change instanceof Mutation.Delete delete ? delete.expected() : ((Mutation.Update) change).file());
+        return isMember(
+                change instanceof Mutation.Delete delete ? delete.expected() : ((Mutation.Update) change).file());
     }
 
     private Location putAlone(Mutation.Put put) {
@@ -139,7 +146,10 @@ final class PackingWriter implements SinkWriter {
     private void keep(Entry member, Location keepIn, int widestMode) {
         store.createFolder(keepIn, Attributes.PRIVATE_FOLDER);
         Attributes attributes = Attributes.ofCopy(view, member, widestMode, context.settings());
-        try (PendingFile copy = plain.upload(keepIn.child(member.location().name()), attributes, member.location().parent())) {
+        try (PendingFile copy = plain.upload(
+                keepIn.child(member.location().name()),
+                attributes,
+                member.location().parent())) {
             copy.fillFrom(view, member);
             plain.commitOne(new Mutation.Put(copy, null, null));
         } catch (Failure failure) {

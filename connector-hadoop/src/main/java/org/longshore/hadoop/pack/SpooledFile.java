@@ -25,7 +25,8 @@ final class SpooledFile extends PendingFile {
     private MemberSpool.@Nullable Slot slot;
     private @Nullable PendingFile plain;
 
-    SpooledFile(Location file, Attributes attributes, MemberSpool spool, long mostHeld, Supplier<PendingFile> startPlain) {
+    SpooledFile(
+            Location file, Attributes attributes, MemberSpool spool, long mostHeld, Supplier<PendingFile> startPlain) {
         super(file, attributes);
         this.spool = spool;
         this.mostHeld = mostHeld;
@@ -74,7 +75,7 @@ final class SpooledFile extends PendingFile {
             ByteBuffer bytes = bytes();
             PendingFile started = startPlain.get();
             try {
-                started.write(bytes.array(), 0, bytes.remaining());
+                started.write(bytes.array(), bytes.arrayOffset(), bytes.remaining());
                 started.seal();
             } catch (Failure failure) {
                 started.close();
@@ -87,7 +88,9 @@ final class SpooledFile extends PendingFile {
 
     @Override
     public Optional<Checksum> checksumOfFirst(long length) {
-        return slot == null || length > size() ? Optional.empty() : Optional.of(Checksum.of(bytes().slice(0, (int) length)));
+        return slot == null || length > size()
+                ? Optional.empty()
+                : Optional.of(Checksum.of(bytes().slice(0, (int) length)));
     }
 
     @Override
