@@ -91,7 +91,7 @@ public record Setup(
     /** A task's archive is out of its reach too. A Command's output lies in the state folder, so that alone is within it. */
     private static Task open(Connector connector, Settings settings, List<String> ownFiles) {
         Source store = connector.open(settings);
-        Stream<String> archive = Features.ALL.privateFolders(settings, store.namespace()).stream()
+        Stream<String> archive = Features.ALL.privateFolders(settings, store).stream()
                 .map(store::identity);
         return new Task(
                 settings,

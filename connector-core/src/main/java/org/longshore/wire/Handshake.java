@@ -19,7 +19,7 @@ import org.longshore.spi.Namespace;
 /**
  * What a target tells a sender at the start of a run.
  *
- * @param batchBytes how large a batch must be to fill a container; 0 if the target does not pack
+ * @param batchBytes how many bytes make a batch worth a commit; 0 if the target commits each file alone
  * @param engines for each root that has an engine, the weight from which a batch of paths is to be queued for it
  * @param process the target's process, by which a sender can tell whether they share a machine
  * @param rootIdentities where the roots really are

@@ -175,7 +175,7 @@ final class SourceRemoval implements RunHooks {
 
     /** Where MoveAfterIngest puts a source. An archived file of the same name stays, and this one gets the time added. */
     private Optional<Location> placeInArchive(Location source) {
-        return SourceRemovalFeature.archive(task.settings(), task.namespace())
+        return SourceRemovalFeature.archive(task.settings(), task.source())
                 .map(archive -> archive.resolve(task.namespace().below(source)))
                 .map(to -> task.source().stat(to).isEmpty()
                         ? to

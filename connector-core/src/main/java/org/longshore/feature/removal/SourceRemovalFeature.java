@@ -13,7 +13,7 @@ import org.longshore.send.hook.RunServices;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
-import org.longshore.spi.Namespace;
+import org.longshore.spi.Source;
 import org.longshore.spi.Trait;
 import org.longshore.task.Task;
 
@@ -68,8 +68,8 @@ public final class SourceRemovalFeature implements Feature {
     }
 
     @Override
-    public List<Location> privateFolders(Settings task, Namespace namespace) {
-        return archive(task, namespace).stream().toList();
+    public List<Location> privateFolders(Settings task, Source source) {
+        return archive(task, source).stream().toList();
     }
 
     /** It runs for every task, because one that no longer takes its sources away may still have some to watch. */
@@ -81,15 +81,15 @@ public final class SourceRemovalFeature implements Feature {
     }
 
     /** The folder that MoveAfterIngest names. */
-    static Optional<Location> archive(Settings task, Namespace namespace) {
+    static Optional<Location> archive(Settings task, Source source) {
         return task.find(MOVE_AFTER).map(folder -> {
             try {
-                return namespace.origin().isEmpty()
+                return source.traits().has(Trait.LOCAL)
                         ? LocalFiles.location(task.config()
                                 .folder()
                                 .resolve(LocalFiles.path(folder))
                                 .normalize())
-                        : namespace.unconfined()
+                        : source.namespace().unconfined()
                                 .locate(folder);
             } catch (Failure elsewhere) {
                 throw task.problem(MOVE_AFTER, "expected a folder on the source's own file system");

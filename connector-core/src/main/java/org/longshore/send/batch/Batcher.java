@@ -27,8 +27,8 @@ final class Batcher {
     private long markup;
 
     /**
-     * @param endsAtFolders for a target that packs each folder by itself. It then gets no more containers, and packs one
-     *     batch while the next is read
+     * @param endsAtFolders for a target that commits each folder's files together. It then makes no further commits, and
+     *     can work on one batch while the next is read
      */
     Batcher(int mostFiles, long mostBytes, boolean endsAtFolders, Consumer<List<Offer>> whenFull) {
         this.endsAtFolders = endsAtFolders;

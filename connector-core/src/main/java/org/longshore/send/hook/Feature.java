@@ -11,7 +11,7 @@ import org.longshore.ledger.Ledger;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Location;
-import org.longshore.spi.Namespace;
+import org.longshore.spi.Source;
 import org.longshore.state.Database;
 import org.longshore.task.Task;
 
@@ -61,7 +61,7 @@ public interface Feature {
     }
 
     /** Folders of the source that it writes to, and that no scan or request may reach. */
-    default List<Location> privateFolders(Settings task, Namespace namespace) {
+    default List<Location> privateFolders(Settings task, Source source) {
         return List.of();
     }
 

@@ -14,7 +14,7 @@ import org.longshore.scan.SourceModes;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Location;
-import org.longshore.spi.Namespace;
+import org.longshore.spi.Source;
 import org.longshore.state.Database;
 import org.longshore.task.Task;
 
@@ -76,9 +76,9 @@ public record FeatureSet(List<Feature> features) {
         return makesSources(task.settings()) ? SourceModes.ofFilesAlone() : SourceModes.of(task);
     }
 
-    public List<Location> privateFolders(Settings task, Namespace namespace) {
+    public List<Location> privateFolders(Settings task, Source source) {
         return features.stream()
-                .flatMap(feature -> feature.privateFolders(task, namespace).stream())
+                .flatMap(feature -> feature.privateFolders(task, source).stream())
                 .toList();
     }
 
