@@ -25,6 +25,10 @@ public record Outbox(Database database, String task, String kind) {
                 debt -> action.accept(debt.getValue()));
     }
 
+    public boolean contains(String item) {
+        return database.number("SELECT count(*) FROM debt WHERE task = ? AND kind = ? AND item = ?", task, kind, item) > 0;
+    }
+
     public boolean isEmpty() {
         return database.number("SELECT EXISTS (SELECT 1 FROM debt WHERE task = ? AND kind = ?)", task, kind) == 0;
     }

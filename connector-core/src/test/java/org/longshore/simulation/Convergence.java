@@ -54,7 +54,8 @@ record Convergence(World world, Model model) {
         long reported = report.total(Count.ERRORS) + report.total(Count.DEFERRED);
         model.require(reported >= missing.size(), () -> "promise 11: a file has not landed, and the run does not say so");
         model.require(
-                report.total(Count.ERRORS) == 0 || !missing.isEmpty() || world.hasTakenSources(),
+                report.total(Count.ERRORS) == 0 || world.hasTakenSources()
+ || model.history.current().stream().anyMatch(file -> model.target.copyOf(file).isEmpty()),
                 () -> "all has landed, but the run has errors");
     }
 

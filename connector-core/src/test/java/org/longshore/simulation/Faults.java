@@ -22,10 +22,10 @@ final class Faults {
     /** Gentle episodes get far into each run, and harsh ones pile faults on the handling of faults. */
     Faults(World world) {
         this.world = world;
-        errorRate = world.pick(0.0, 0.01, 0.04, 0.08, 0.15);
+        errorRate = world.pick(0.0, 0.02, 0.06, 0.1, 0.15, 0.2);
         crashRate = world.pick(0.0, 0.003, 0.01, 0.02);
         raceRate = world.pick(0.0, 0.01, 0.05);
-        requestRate = world.pick(0.05, 0.2, 0.4);
+        requestRate = world.pick(0.1, 0.3, 0.5, 0.6);
     }
 
     void beginStep(boolean withFaults) {
@@ -78,14 +78,14 @@ return enabled && world.chance(changes ? requestRate : requestRate / 5);
         if (!enabled) {
             return;
         }
-        // Reads are many and alike, and a commit that fails mostly ends its run.
+        
         double draw = world.random.nextDouble();
         if (draw < crashRate * (kind == EffectGate.Kind.READ ? 0.2 : 1)) {
             fire(label(machine, "crashes", when, kind), verb + " " + path);
             throw machine.crash();
         }
-        if (kind != EffectGate.Kind.REQUEST && 1 - draw < errorRate * (kind == EffectGate.Kind.COMMIT ? 0.1 : 1)) {
-            Fault fault = world.pick(Fault.UNAVAILABLE, Fault.UNAVAILABLE, Fault.FAILED, Fault.DENIED);
+        if (kind != EffectGate.Kind.REQUEST && 1 - draw < errorRate * errorShare(kind)) {
+            Fault fault = world.pick(Fault.UNAVAILABLE, Fault.UNAVAILABLE, Fault.UNAVAILABLE, Fault.UNAVAILABLE, Fault.FAILED, Fault.DENIED);
             // A store that refuses has done nothing, and it does not refuse to show what it has just shown.
             if (fault == Fault.DENIED && (when.equals("after") || kind != EffectGate.Kind.WRITE)) {
                 fault = Fault.UNAVAILABLE;
@@ -94,8 +94,17 @@ return enabled && world.chance(changes ? requestRate : requestRate / 5);
             if (kind == EffectGate.Kind.READ && fault == Fault.FAILED) {
                 world.model.unreadable(path);
             }
-            throw new Failure(fault, "cannot " + verb + " " + path + ": a simulated error");
+            throw new Failure(fault, "a simulated error as it " + verb + " " + path);
         }
+    }
+
+    /** Reads are many and alike, and a commit that fails mostly ends its run. */
+    private static double errorShare(EffectGate.Kind kind) {
+        return switch (kind) {
+            case COMMIT -> 0.05;
+            case READ -> 0.6;
+            default -> 1;
+        };
     }
 
     private static String label(Machine machine, String what, String when, EffectGate.Kind kind) {

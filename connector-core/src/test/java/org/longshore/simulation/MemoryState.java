@@ -37,6 +37,9 @@ final class MemoryState implements AutoCloseable {
     /** The rows of every table. */
     record Backup(Map<String, List<List<Object>>> tables) {}
 
+    /** Starts the folder's name. Its random end is left out of a trace. */
+    static final String FOLDER_NAME = "longshore-simulation-";
+
     private static final Pattern CHANGE = Pattern.compile("(?is)\\s*(?:INSERT(?: OR \\w+)? INTO|UPDATE(?: OR \\w+)?|DELETE FROM) (\\w+).*");
 
     private final Path folder;
@@ -50,7 +53,7 @@ final class MemoryState implements AutoCloseable {
         try {
             // A dry run copies the database into this folder, and a restore syncs its files.
             Path memory = Path.of("/dev/shm");
-            folder = Files.isWritable(memory) ? Files.createTempDirectory(memory, "longshore-") : Files.createTempDirectory("longshore-");
+            folder = Files.isWritable(memory) ? Files.createTempDirectory(memory, FOLDER_NAME) : Files.createTempDirectory(FOLDER_NAME);
             SQLiteConfig config = new SQLiteConfig();
             config.setTempStore(SQLiteConfig.TempStore.MEMORY);
             config.setGetGeneratedKeys(false);

@@ -1,6 +1,8 @@
 package org.longshore.simulation;
 
-/** An operator changes TargetUri. Landed files stay where they are, unless a run is asked to remap them. */
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** An operator changes TargetUri. Landed files stay where they are, until a run is asked to move them. */
 final class NewTargetUriScenario implements Scenario {
     @Override
     public double likelihood(World world) {
@@ -11,6 +13,15 @@ final class NewTargetUriScenario implements Scenario {
     public void install(World world) {
         String root = World.TARGET_ORIGIN + World.TARGET;
         world.edits("TargetUri", root + "/1", root + "/2");
-        world.betweenRuns(1, world.sender::syncRemapping);
+        AtomicBoolean remapped = new AtomicBoolean();
+        world.betweenRuns(1, () -> {
+            remapped.set(true);
+            world.sender.syncRemapping();
+        });
+        TargetRules target = world.model.target;
+        // A move that was cut off is finished by a later run.
+        target.allowDeletes(delete -> remapped.get()
+                && target.landings().stream()
+                        .anyMatch(landing -> landing.source().equals(delete.source()) && !landing.place().equals(delete.place())));
     }
 }

@@ -34,6 +34,7 @@ final class Producers {
         act(2, path -> rename(path, anyName()));
         act(1, path -> withFile(path, "copies", file -> put(anyName(), file.content)));
         act(1, this::sendAgain);
+        world.betweenRuns(1, this::editAroundARun);
         act(1, path -> cleanUp());
     }
 
@@ -131,6 +132,14 @@ final class Producers {
         Instant modified = file.modified;
         write(file, file.content.substring(0, Math.max(0, file.content.length() - last.length())) + last);
         file.modified = modified;
+    }
+
+    /** On a disk with coarse times, both writes can fall into one tick, with a whole run between them. */
+    private void editAroundARun() {
+        String path = anyName();
+        perform(() -> put(path, text()));
+        world.sender.sync();
+        perform(() -> withFile(path, "rewrites", file -> write(file, text())));
     }
 
     /** Content that the name has had before, as in A, B, A. */

@@ -34,7 +34,8 @@ final class RestoresScenario implements Scenario {
         world.atTheEnd(() -> moments.forEach((time, expected) -> {
             Map<String, String> restored = world.sender.restore(time);
             expected.forEach((path, content) -> model.require(
-                    content.equals(restored.get(path)),
+                    // A file whose delete was held can stand where a later file needs a folder.
+                    content.equals(restored.get(path)) || restored.keySet().stream().anyMatch(other -> TargetRules.collide(other, path)),
                     () -> "promise 12: " + path + " is restored as " + restored.get(path) + ", but was " + Timeline.quote(content)));
         }));
     }

@@ -1,16 +1,32 @@
 package org.longshore.simulation;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
 
 /** Plays short episodes, each in a new world with a seed of its own, until enough faults have fired. */
 final class Simulation implements AutoCloseable {
+    static final long FIXED_SEED = 2026;
+
+    /** How many faults {@code mvn verify} fires. */
+    static final long SHORT_RUN = 15_000;
+
     private static final int MOST_STEPS = 30;
+
+    private final Logger log = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
+    private final Level usualLevel = log.getLevel();
 
     private final Totals totals = new Totals();
     private final MemoryState senderState = new MemoryState();
     private final MemoryState receiverState = new MemoryState();
+
+    Simulation() {
+        // The engine warns of every fault.
+        log.setLevel(Level.OFF);
+    }
 
     /** The first episode has the given seed itself, so the seed of one that fails repeats it alone. */
     Totals run(long seed, long faults, Consumer<Timeline> played) {
@@ -66,6 +82,7 @@ final class Simulation implements AutoCloseable {
 
     @Override
     public void close() {
+        log.setLevel(usualLevel);
         senderState.close();
         receiverState.close();
     }

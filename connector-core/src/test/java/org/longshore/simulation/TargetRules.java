@@ -14,6 +14,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.longshore.simulation.MemoryDisk.Node;
 import org.longshore.simulation.SourceHistory.Stay;
@@ -35,6 +36,7 @@ final class TargetRules {
     private final List<Change> landings = new ArrayList<>();
     private final List<Consumer<Change>> landingRules = new ArrayList<>();
     private final List<Consumer<Change>> deleteRules = new ArrayList<>();
+    private final List<Predicate<Change>> allowedDeletes = new ArrayList<>();
     private final Set<String> ownNames = new HashSet<>();
     private final Set<String> durable = new HashSet<>();
     private final Set<String> tampered = new HashSet<>();
@@ -72,6 +74,11 @@ private long lastRepair = -1;
 
     void onDelete(Consumer<Change> rule) {
         deleteRules.add(rule);
+    }
+
+    /** Names the deletes that a feature makes although the source is still there. */
+    void allowDeletes(Predicate<Change> deletes) {
+        allowedDeletes.add(deletes);
     }
 
     /** A name that a feature writes and removes by rules of its own. */
@@ -246,12 +253,15 @@ void beginRequest() {
 
     private void judgeDelete(Change delete) {
         world.totals.count("deletes");
+        if (allowedDeletes.stream().anyMatch(rule -> rule.test(delete))) {
+            return;
+        }
         String source = delete.source();
         model.require(
                 model.history.wasAbsentSince(source, delete.run().began()),
                 () -> "promise 6: " + delete.place() + " is deleted, but its source was there all through the run");
         model.require(
-                delete.run().isMirror() || wasRenamed(source) || hasGivenWay(source, delete.run()),
+                delete.run().isMirror() || wasRenamed(source) || hasGivenWay(source),
                 () -> "promise 12: an archive has deleted " + delete.place());
         deleteRules.forEach(rule -> rule.accept(delete));
     }
@@ -267,8 +277,9 @@ void beginRequest() {
     }
 
     /** Whether a folder has taken the file's name, or a file that of its folder. */
-    private boolean hasGivenWay(String source, Run run) {
-        return model.history.all().anyMatch(stay -> stay.until > run.began() && collide(stay.path, source));
+    private boolean hasGivenWay(String source) {
+        long first = model.history.of(source).mapToLong(stay -> stay.from).min().orElse(0);
+        return model.history.all().anyMatch(stay -> stay.from > first && collide(stay.path, source));
     }
 
     static boolean collide(String one, String other) {

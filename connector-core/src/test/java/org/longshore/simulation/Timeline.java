@@ -40,7 +40,7 @@ final class Timeline {
     }
 
     String trace() {
-        return lines.stream().map(Line::toString).collect(Collectors.joining("\n"));
+        return lines.stream().map(Line::toString).collect(Collectors.joining("\n")).replaceAll(MemoryState.FOLDER_NAME + "[0-9]+", "state");
     }
 
     /** A file's content as the trace shows it. */

@@ -64,7 +64,7 @@ final class World {
         set("TargetUri", TARGET_ORIGIN + TARGET + "/1");
         set("SettleTime", pick("0s", "2s", "2s"));
         set("IngestBatchSize", pick("1", "3", "100"));
-        set("IngestRetryTimeout", pick("1s", "30s"));
+        set("IngestRetryTimeout", pick("1s", "30s", "30s"));
         set("RemovalDelay", REMOVAL_DELAY.toSeconds() + "s");
         set("MaxAttempts", "1000");
 set("EnableIngestion", "True");

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.longshore.ledger.Row;
+import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.task.Task;
@@ -28,20 +29,21 @@ final class ControlCheck {
 
     private ControlCheck() {}
 
-    /** Does nothing unless the task sets ControlCheck. */
-    static void require(Task task, Entry data, Entry control) {
-        task.settings().find(ControlFilesFeature.CONTROL_CHECK).ifPresent(algorithm -> {
+    /** Returns the content that has passed. It does nothing, and returns none, unless the task sets ControlCheck. */
+    static Optional<Checksum> require(Task task, Entry data, Entry control) {
+        return task.settings().find(ControlFilesFeature.CONTROL_CHECK).map(algorithm -> {
             MessageDigest digest = algorithm == Algorithm.MD5 ? DigestUtils.getMd5Digest() : DigestUtils.getSha256Digest();
             String kind = algorithm.name().toLowerCase(Locale.ROOT);
             String promised = digestIn(textOf(task, control), data.location().name(), 2 * digest.getDigestLength())
                     .orElseThrow(() -> mismatch(control.location().name() + " does not hold one " + kind
                             + " digest for " + data.location().name() + ", in hex and UTF-8"));
-            task.digest(data, digest);
+            Checksum content = task.digest(data, digest);
             String found = HexFormat.of().formatHex(digest.digest());
             if (!found.equalsIgnoreCase(promised)) {
                 throw mismatch(data.location().name() + " has the " + kind + " " + found + ", but "
                         + control.location().name() + " says " + promised);
             }
+            return content;
         });
     }
 

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.longshore.ledger.History;
@@ -53,6 +55,9 @@ final class ControlFiles implements RunHooks {
     private final Backlog settling;
 
     private final Function<Entry, Instant> settledAt;
+    /** The content that has passed ControlCheck, for each file that is on its way. */
+    private final Map<Location, Checksum> checked = new ConcurrentHashMap<>();
+
     private @Nullable Instant waitEnds;
 
     ControlFiles(
@@ -156,7 +161,7 @@ final class ControlFiles implements RunHooks {
             return new Verdict.Defer("it is waiting for a new control file, because " + location.name()
                     + " has already let in other content");
         }
-        ControlCheck.require(task, offer.entry(), control);
+        ControlCheck.require(task, offer.entry(), control).ifPresent(content -> checked.put(file, content));
         if (!isWholeRun
                 && !controls.contains(location)
                 && new Filter(task).excludesFile(control).isEmpty()) {
@@ -183,12 +188,22 @@ final class ControlFiles implements RunHooks {
     @Override
     public void claimed(Transfer transfer, Checksum content) {
         Location file = transfer.offer().source();
+        if (!checked.getOrDefault(file, content).equals(content)) {
+            // It has changed since it was checked, within one tick of its clock.
+            transfer.holdBack(Transfer.stillBeingWritten());
+            return;
+        }
         Location control = names.controlOf(file);
         if (!names.isControl(file)) {
             data.noteOf(control.child(file.name()))
                     .ifPresent(version ->
                             admissions.save(control, file, new Admissions.Admission(version, content)));
         }
+    }
+
+    @Override
+    public void finished(List<Offer> offers) {
+        offers.forEach(offer -> checked.remove(offer.source()));
     }
 
     /** The control file, if it is there and still. All such waits of a run together take one SettleTime at most. */

@@ -10,6 +10,7 @@ import org.longshore.ledger.Row;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Location;
 import org.longshore.state.Database;
+import org.longshore.state.Outbox;
 import org.longshore.state.Pages;
 
 /** Sources that have been taken away, and are still watched for a writer that had them open. */
@@ -62,7 +63,21 @@ public record Removals(Database database, String task) {
     }
 
     public void remove(Removal removal) {
+        copying().remove(removal.name());
         database.update("DELETE FROM removal WHERE task = ? AND name = ?", task, removal.name());
+    }
+
+    /** Its archive is on another file system, so it is about to be hidden and then copied there. */
+    public void startCopying(Removal removal) {
+        copying().add(removal.name());
+    }
+
+    public boolean isCopying(Removal removal) {
+        return removal.archived() != null && copying().contains(removal.name());
+    }
+
+    private Outbox copying() {
+        return new Outbox(database, task, "copy");
     }
 
     /** The hidden file has been copied to its archive, and from here on is like one that is deleted. */

@@ -95,14 +95,19 @@ final class RemovedSources {
                     throw failure;
                 }
             }
+            table.startCopying(removal);
         }
         Location hidden = hide(removal);
         if (archived != null) {
             try {
                 copy(removal, hidden, archived);
             } catch (Failure failure) {
-                store.moveAside(hidden, removal.source());
-                // The removal stays in its table, so that a sweep finds what the copy has left.
+                try {
+                    store.moveAside(hidden, removal.source());
+                } catch (Failure staysHidden) {
+                    failure.addSuppressed(staysHidden);
+                }
+                // The removal stays in its table, so that a sweep finds the file, or what the copy has left.
                 throw failure.inDoubt(true);
             }
         }
@@ -155,7 +160,8 @@ final class RemovedSources {
                         .flatMap(places -> places)
                         .filter(candidate -> isAt(candidate, removal))
                         .findFirst();
-                if (archived != null && !place.equals(Optional.of(archived))) {
+                boolean isCopying = table.isCopying(removal);
+                if (archived != null && isCopying) {
                     store.sweep(archived.parent(), contextOf(removal).names());
                 }
                 if (place.isPresent()) {
@@ -166,8 +172,7 @@ final class RemovedSources {
                     check(removal, place.get(), ledger::later);
                 } else if (task.now()
                         .isAfter(
-                                archived != null
-                                        ? dueTime(removal)
+                                archived != null && !isCopying ? dueTime(removal)
                                         : dueTime(removal).plus(LONGEST_ABSENCE))) {
                     ledger.later(() -> table.remove(removal));
                 }
@@ -214,7 +219,7 @@ final class RemovedSources {
         // Writers are looked for first, because one that closes the file after we have read it must not pass.
         boolean inUse = due && isOpenHere(place);
         // An edit need not move a file's times, nor is a touch an edit.
-        boolean mustRead = !removal.seen().isSameFileAs(file) || (due && !inUse && !store.traits().has(Trait.KNOWS_WRITERS));
+        boolean mustRead = !removal.seen().isSameFileAs(file) || (due && !inUse);
         if (file.size() != removal.checksum().length()
                 || store.isBeingWritten(place)
                 || (mustRead && !store.checksum(file).equals(removal.checksum()))) {

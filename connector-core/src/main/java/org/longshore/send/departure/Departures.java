@@ -16,6 +16,7 @@ import org.longshore.send.transfer.Target;
 import org.longshore.spi.Control;
 import org.longshore.spi.Location;
 import org.longshore.state.Backlog;
+import org.longshore.state.Outbox;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
 
@@ -108,8 +109,9 @@ public final class Departures {
         if (policy.mirror() || ledger.rows().goneCount(task.key()) == 0) {
             return;
         }
-        CopyRemover.Removal removal = remover.start(target.origin().keep());
-        Consumer<Row> retire = row -> removal.add(row, () -> ledger.retired(row));
+        // They are noted first, because one that goes with no answer leaves no conflict to find it by again.
+        Outbox inTheWay = new Outbox(ledger.database(), task.key(), "retire");
+        Consumer<Row> retire = row -> ledger.later(() -> inTheWay.add(row.source().path()));
         conflicts.forEach(file -> {
             ledger.rows().forEachGone(task.key(), file, retire);
             for (Location above = file.parent(); !above.equals(Location.TOP); above = above.parent()) {
@@ -118,6 +120,16 @@ public final class Departures {
                         .ifPresent(retire);
             }
         });
+        ledger.flush();
+        CopyRemover.Removal removal = remover.start(target.origin().keep());
+        inTheWay.forEach(source -> ledger.find(new Location(source))
+                .filter(row -> row.status() == Row.Status.GONE)
+                .ifPresentOrElse(
+                        row -> removal.add(row, () -> {
+                            ledger.retired(row);
+                            inTheWay.remove(source);
+                        }),
+                        () -> ledger.later(() -> inTheWay.remove(source))));
         removal.finish();
     }
 }

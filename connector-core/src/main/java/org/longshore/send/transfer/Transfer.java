@@ -267,7 +267,7 @@ public final class Transfer {
         return task.source().isUnchanged(entry()) ? failure : stillBeingWritten();
     }
 
-    private static Failure stillBeingWritten() {
+    public static Failure stillBeingWritten() {
         return Failure.conflict("it is still being written").tagged(Interruption.STILL_BEING_WRITTEN);
     }
 
