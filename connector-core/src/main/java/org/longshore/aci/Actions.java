@@ -12,6 +12,7 @@ import org.longshore.aci.receiving.ReceiptsAction;
 import org.longshore.aci.status.CheckAction;
 import org.longshore.aci.status.FailedAction;
 import org.longshore.aci.status.HealthAction;
+import org.longshore.aci.status.HistoryAction;
 import org.longshore.aci.status.KeptAction;
 import org.longshore.aci.status.MetricsAction;
 import org.longshore.aci.status.OutstandingAction;
@@ -54,6 +55,7 @@ public final class Actions {
                 new CheckAction(new Check(setup, service.transports())),
                 new PreviewAction(setup),
                 new WhyAction(service),
+                new HistoryAction(service),
                 new FailedAction(setup, status),
                 new OutstandingAction(setup, status),
                 new OverviewAction(status),

@@ -29,6 +29,7 @@ import picocli.CommandLine.IVersionProvider;
             SyncCommand.class,
             VerifyCommand.class,
             WhyCommand.class,
+            HistoryCommand.class,
             FailedCommand.class,
             RetryCommand.class,
             RestoreCommand.class,

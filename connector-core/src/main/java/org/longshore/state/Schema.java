@@ -59,6 +59,8 @@ final class Schema {
               task TEXT NOT NULL, source TEXT NOT NULL, time INTEGER NOT NULL, kind TEXT NOT NULL,
               reference TEXT NOT NULL, checksum TEXT NOT NULL, mode INTEGER NOT NULL, modified INTEGER NOT NULL,
               renamed_to TEXT, PRIMARY KEY (task, source, time)) WITHOUT ROWID;
+            CREATE INDEX landing_time ON landing (time);
+            CREATE INDEX landing_renamed ON landing (renamed_to) WHERE renamed_to IS NOT NULL;
             CREATE TABLE detached (
               reference TEXT PRIMARY KEY, task TEXT NOT NULL, source TEXT NOT NULL, checksum TEXT NOT NULL) WITHOUT ROWID;
             CREATE TABLE folder (

@@ -4,6 +4,8 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.longshore.audit.history.HistoryPage;
+import org.longshore.audit.history.HistoryQuery;
 import org.longshore.runtime.status.FailedFile;
 import org.longshore.runtime.status.KeptStatus;
 import org.longshore.runtime.status.Overview;
@@ -24,6 +26,9 @@ public sealed interface Connection extends AutoCloseable permits LocalConnection
     List<FailedFile> failed(Task task, String afterPath);
 
     List<WhyAnswer> why(String path);
+
+    /** The page that starts where an earlier one said, or the first if {@code after} is empty. */
+    HistoryPage history(HistoryQuery query, String after);
 
     /** Runs a fetch action with {@code Sync=true}. */
     FetchResult fetch(Map<String, String> request);

@@ -13,6 +13,8 @@ import org.longshore.aci.ViewAction;
 import org.longshore.aci.call.Call;
 import org.longshore.aci.call.Reply;
 import org.longshore.aci.fetch.Fetch;
+import org.longshore.audit.history.HistoryPage;
+import org.longshore.audit.history.HistoryQuery;
 import org.longshore.receive.InProcessTransport;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.job.Job;
@@ -53,6 +55,11 @@ record LocalConnection(Service service) implements Connection {
     @Override
     public List<WhyAnswer> why(String path) {
         return WhyAnswer.of(service, path);
+    }
+
+    @Override
+    public HistoryPage history(HistoryQuery query, String after) {
+        return query.page(service.state().database(), service.setup().tasks(), after, PAGE);
     }
 
     @Override

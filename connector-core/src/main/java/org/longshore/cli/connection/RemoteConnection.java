@@ -6,9 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.longshore.aci.status.FailedAction;
+import org.longshore.aci.status.HistoryAction;
 import org.longshore.aci.status.KeptAction;
 import org.longshore.aci.status.OverviewXml;
 import org.longshore.aci.status.WhyAction;
+import org.longshore.audit.history.HistoryPage;
+import org.longshore.audit.history.HistoryQuery;
 import org.longshore.runtime.status.FailedFile;
 import org.longshore.runtime.status.KeptStatus;
 import org.longshore.runtime.status.Overview;
@@ -45,6 +48,11 @@ record RemoteConnection(ActionClient client) implements Connection {
     @Override
     public List<WhyAnswer> why(String path) {
         return WhyAction.read(call(Map.of("action", "Why", "Path", path)));
+    }
+
+    @Override
+    public HistoryPage history(HistoryQuery query, String after) {
+        return HistoryAction.read(call(HistoryAction.request(query, after)));
     }
 
     @Override

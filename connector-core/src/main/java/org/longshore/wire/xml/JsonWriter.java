@@ -19,6 +19,7 @@ final class JsonWriter {
             "identifiers/identifier",
             "tasks/success",
             "tasks/failed",
+            "history/file",
             "responsedata/task",
             "responsedata/logentry");
 
