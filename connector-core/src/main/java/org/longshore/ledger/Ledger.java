@@ -169,7 +169,7 @@ public final class Ledger {
     /** Gives a source that has no claim one on content that it is known to have landed, unless that has an owner. */
     public void reclaim(Location source, Row.Seen seen, Row.Claim claim) {
         if (rows.owner(claim.reference()).isEmpty()) {
-            save(new Row(task, source, Transition.REOPEN.to(), seen, claim, Row.Trouble.NONE));
+            reopen(new Row(task, source, Row.Status.PENDING, seen, null, Row.Trouble.NONE), seen, claim);
         }
     }
 

@@ -75,7 +75,7 @@ public record WriteRequest(Insert insert, Task task, Location location, List<Fie
         if (isDurable() && !task.has(Trait.DURABLE)) {
             throw Failure.denied(
                     task.namespace().describe()
-                            + " cannot sync a file to disk, so its source may not be removed; keep the source, or use a target that can, such as an hdfs:// root");
+                            + " cannot sync a file to disk, so its source may not be removed; keep the source, or use a target that can");
         }
         Entry source = file == null ? null : file.entry();
         // A sync's terms already allow for the folders above the file.

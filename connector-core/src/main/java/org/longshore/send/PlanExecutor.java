@@ -237,21 +237,21 @@ final class PlanExecutor implements RunHooks.Offers, AutoCloseable {
     }
 
     private boolean passesReview(Offer offer) {
-        RunHooks.Verdict verdict = RunHooks.Verdict.SEND;
+        RunHooks.Review review = RunHooks.Review.SEND;
         try {
-            for (int i = 0; i < hooks.size() && verdict instanceof RunHooks.Verdict.Send; i++) {
-                verdict = hooks.get(i).review(offer);
+            for (int i = 0; i < hooks.size() && review instanceof RunHooks.Review.Send; i++) {
+                review = hooks.get(i).review(offer);
             }
         } catch (Failure failure) {
             fail(offer.entry(), offer.before(), failure);
             return false;
         }
-        if (verdict instanceof RunHooks.Verdict.Defer defer) {
+        if (review instanceof RunHooks.Review.Defer defer) {
             defer(offer.source(), defer.why());
-        } else if (verdict instanceof RunHooks.Verdict.LeaveOut out) {
+        } else if (review instanceof RunHooks.Review.LeaveOut out) {
             leaveOut(offer.entry(), offer.before(), out.cause(), out.reason());
         }
-        return verdict instanceof RunHooks.Verdict.Send;
+        return review instanceof RunHooks.Review.Send;
     }
 
     private boolean isFilteredOut(Entry file) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 import org.longshore.plan.SyncOptions;
+import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
 import org.longshore.wire.Count;
 
@@ -53,6 +54,28 @@ class FeatureRulesTest extends InProcessSync {
         site.write("a.done", "again");
         site.sync();
         assertThat(site.landed()).containsEntry("a", "half of today, and the rest");
+    }
+
+    @Test
+    void aLargeFileThatIsSentAgainWithNoReceiptUsesUpItsNewControlFile() throws IOException {
+        site.configure("ControlFile={name}.done", "IngestRetryTimeout=0");
+        site.write("a", "a".repeat(2 << 20));
+        site.afterCall = method -> {
+            if (method.equals("insert")) {
+                throw Failure.unavailable("no answer");
+            }
+        };
+        site.write("a.done", "first");
+        site.sync();
+        site.write("a.done", "the second");
+        Files.delete(site.out.resolve("a"));
+        site.sync();
+
+        site.afterCall = method -> {};
+        site.write("a", "half");
+        site.sync();
+
+        assertThat(site.out.resolve("a")).hasSize(2 << 20);
     }
 
     @Test

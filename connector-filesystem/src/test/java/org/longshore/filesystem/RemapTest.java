@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,13 @@ class RemapTest extends InProcessSync {
         assertThat(site.run(REMAP).total(Count.ERRORS)).isZero();
         assertThat(site.landed()).isEqualTo(Map.of("new/a", "one", "new/b", "two"));
         assertThat(site.verify(false).describe("T")).isEqualTo("2 seen, 0 errors, 2 verified");
+    }
+
+    @Test
+    void aRecheckThatEndsInTheSameRunDoesNotBringTheOldClaimBack() throws IOException {
+        site.waits.add(Duration.ofMinutes(2));
+        site.run(REMAP);
+        assertThat(site.landed()).containsOnlyKeys("new/a", "new/b");
     }
 
     @Test

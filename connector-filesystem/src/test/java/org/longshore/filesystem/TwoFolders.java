@@ -46,6 +46,9 @@ final class TwoFolders implements AutoCloseable {
     /** Is called with the name of each method of the transport before that runs, and may throw. */
     Consumer<String> beforeCall = method -> {};
 
+    /** The same after the method has run, as when its answer is lost. */
+    Consumer<String> afterCall = method -> {};
+
     private final Path folder;
     private final State senderState;
     private final State receiverState;
@@ -162,7 +165,9 @@ final class TwoFolders implements AutoCloseable {
         return Reflection.newProxy(Transport.class, (proxy, method, arguments) -> {
             beforeCall.accept(method.getName());
             try {
-                return method.invoke(real, arguments);
+                Object answer = method.invoke(real, arguments);
+                afterCall.accept(method.getName());
+                return answer;
             } catch (InvocationTargetException e) {
                 throw e.getCause();
             }

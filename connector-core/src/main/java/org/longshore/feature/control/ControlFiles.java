@@ -147,18 +147,18 @@ final class ControlFiles implements RunHooks {
     }
 
     @Override
-    public Verdict review(Offer offer) {
+    public Review review(Offer offer) {
         Location file = offer.source();
         if (names.isControl(file)) {
-            return Verdict.SEND;
+            return Review.SEND;
         }
         Location location = names.controlOf(file);
         Entry control = settled(location).orElse(null);
         if (control == null) {
-            return new Verdict.Defer("it is waiting for its control file " + location.name());
+            return new Review.Defer("it is waiting for its control file " + location.name());
         }
         if (isSpent(task, admissions, control, offer.entry())) {
-            return new Verdict.Defer("it is waiting for a new control file, because " + location.name()
+            return new Review.Defer("it is waiting for a new control file, because " + location.name()
                     + " has already let in other content");
         }
         ControlCheck.require(task, offer.entry(), control).ifPresent(content -> checked.put(file, content));
@@ -175,7 +175,7 @@ final class ControlFiles implements RunHooks {
                 .filter(content -> hasContent(source, offer.entry(), content))
                 .ifPresent(content ->
                         admissions.save(location, file, new Admissions.Admission(control.version(), content)));
-        return Verdict.SEND;
+        return Review.SEND;
     }
 
     /** Only a file that the target has read for itself is not yet known to have used up its control file. */

@@ -86,11 +86,11 @@ final class Duplicates implements RunHooks {
     }
 
     @Override
-    public Verdict review(Offer offer) {
+    public Review review(Offer offer) {
         Entry file = offer.entry();
         Row before = offer.before();
         if (file.size() == 0 || features.isSidecar(task.settings(), file.location()) || mustWait(file, before)) {
-            return Verdict.SEND;
+            return Review.SEND;
         }
         Optional<Digests.Digest> known = digests.of(task.key(), file.location())
                 .filter(digest -> digest.version().equals(file.version()) && (before == null || before.isAt(file)));
@@ -113,7 +113,7 @@ final class Duplicates implements RunHooks {
         }
         inFlight.put(file.location(), digest);
         contentInFlight.add(digest.sha256());
-        return Verdict.SEND;
+        return Review.SEND;
     }
 
     /**
@@ -125,16 +125,16 @@ final class Duplicates implements RunHooks {
                 && features.reasonToWait(task, ledger.database(), file).isPresent();
     }
 
-    private Verdict leaveOut(Digests.Original original) {
-        return new Verdict.LeaveOut(
+    private Review leaveOut(Digests.Original original) {
+        return new Review.LeaveOut(
                 Row.Cause.DUPLICATE,
                 REASON + task.reference(original.source()) + ", which landed at " + original.reference());
     }
 
-    private Verdict postpone(Entry file) {
+    private Review postpone(Entry file) {
         undecided.add(file.location(), file.version());
         anyUndecided = true;
-        return new Verdict.Postpone();
+        return new Review.Postpone();
     }
 
     private void saveLater(Location source, Digests.Digest digest) {

@@ -79,10 +79,10 @@ final class SuccessMarkers implements RunHooks {
     }
 
     @Override
-    public Verdict review(Offer offer) {
+    public Review review(Offer offer) {
         return offer.reference().endsWith("/" + name)
-                ? new Verdict.LeaveOut(Row.Cause.MARKER, "SuccessMarker: only the sync writes a file of that name")
-                : Verdict.SEND;
+                ? new Review.LeaveOut(Row.Cause.MARKER, "SuccessMarker: only the sync writes a file of that name")
+                : Review.SEND;
     }
 
     @Override

@@ -49,10 +49,10 @@ public final class UnfinishedFiles implements Feature {
         Task task = run.task();
         return List.of(new RunHooks() {
             @Override
-            public Verdict review(Offer offer) {
+            public Review review(Offer offer) {
                 return reason(task, offer.entry())
-                        .<Verdict>map(Verdict.Defer::new)
-                        .orElse(Verdict.SEND);
+                        .<Review>map(Review.Defer::new)
+                        .orElse(Review.SEND);
             }
         });
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.longshore.ledger.Ledger;
 import org.longshore.plan.Offer;
 import org.longshore.send.hook.RunHooks;
 import org.longshore.send.transfer.QueuedBatches;
@@ -42,6 +43,10 @@ public final class BatchSender {
         this.queue = queue;
         this.retryLoop = retryLoop;
         this.control = control;
+    }
+
+    Ledger ledger() {
+        return claims.ledger();
     }
 
     /** {@code queued} batches go to the target's queue unread. The others are read here, and answered at once. */

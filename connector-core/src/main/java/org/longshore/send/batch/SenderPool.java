@@ -64,6 +64,8 @@ public final class SenderPool implements AutoCloseable {
     }
 
     private void launch(List<Offer> batch, boolean queued) {
+        // A change of a row that was committed after the batch's own would undo them.
+        sender.ledger().flush();
         // A queued batch goes alone, since the target runs one task's queued requests one by one.
         int permits = queued ? threads : 1;
         Threads.acquire(idle, permits);

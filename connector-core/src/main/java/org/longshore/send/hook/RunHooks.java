@@ -13,19 +13,19 @@ import org.longshore.wire.Outcome;
 /** A feature's part in one run. The hooks stand in the order in which a file meets them. */
 public interface RunHooks extends AutoCloseable {
     /** What a feature says of a file that is about to be sent. */
-    sealed interface Verdict {
-        Verdict SEND = new Send();
+    sealed interface Review {
+        Review SEND = new Send();
 
-        record Send() implements Verdict {}
+        record Send() implements Review {}
 
         /** The file waits for a later run. */
-        record Defer(String why) implements Verdict {}
+        record Defer(String why) implements Review {}
 
         /** The file does not land as it is now. {@code why} shows the reason. */
-        record LeaveOut(Row.Cause cause, String reason) implements Verdict {}
+        record LeaveOut(Row.Cause cause, String reason) implements Review {}
 
         /** The feature offers it again later in this run. */
-        record Postpone() implements Verdict {}
+        record Postpone() implements Review {}
     }
 
     /** How a feature puts files of its own choosing through the run. */
@@ -51,8 +51,8 @@ public interface RunHooks extends AutoCloseable {
     }
 
     /** For a settled file that is about to be sent. A {@link Failure} is that file's. */
-    default Verdict review(Offer offer) {
-        return Verdict.SEND;
+    default Review review(Offer offer) {
+        return Review.SEND;
     }
 
     /** In the transaction that makes the file the owner of its reference, at each attempt. */

@@ -51,6 +51,7 @@ public final class Transfer {
 
     private Row.Claim claim;
     private @Nullable Row committed;
+    private @Nullable Checksum committedChecksum;
     private byte @Nullable [] held;
     private @Nullable Checksum checksum;
     private boolean checksumAssumed;
@@ -102,6 +103,7 @@ public final class Transfer {
     /** Notes the row with which the ledger has recorded the claim. */
     public void claimed(Row row) {
         committed = row;
+        committedChecksum = checksum;
     }
 
     public Row claimedRow() {
@@ -340,7 +342,7 @@ public final class Transfer {
             return remembering(() -> {
                 requireUnchanged();
                 Checksum found = know(seen.checksum());
-                if (!claimedRow().requireClaim().sent().contains(found)) {
+                if (!found.equals(committedChecksum)) {
                     listener.checksumKnown(Transfer.this);
                 }
                 return found;

@@ -14,10 +14,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
 import org.longshore.config.Settings;
 import org.longshore.spi.Attributes;
+import org.longshore.spi.CommitResult;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.spi.Mutation;
 import org.longshore.spi.PendingFile;
@@ -38,8 +43,13 @@ final class PackEditor {
     private final Catalog catalog;
     private final WriteContext context;
     private final Location folder;
-    private final Map<Location, Location> containers = new HashMap<>();
+    private final Map<Location, CommitResult> results = new HashMap<>();
+
+    /** Whether the container that is being written has changed already. */
     private boolean partlyDone;
+
+    /** Once the storage is down, no further container is tried. */
+    private @Nullable Failure outage;
 
     /** {@code store} and {@code sink} are the ones that hold the containers. */
     PackEditor(Store store, SinkWriter sink, Catalog catalog, WriteContext context, Location folder) {
@@ -51,11 +61,12 @@ final class PackEditor {
     }
 
     /**
-     * Makes the changes, and returns the container of each member that they concern.
+     * Makes the changes, and returns a result for each member that they concern. A container that cannot be written fails
+     * only the changes to its own members.
      *
      * @param shadowed files that stand on their own, so that any member of the same name is dropped
      */
-    Map<Location, Location> apply(List<Mutation> changes, List<Location> shadowed) {
+    Map<Location, CommitResult> apply(List<Mutation> changes, List<Location> shadowed) {
         Set<Location> named = changes.stream().map(Mutation::location).collect(Collectors.toSet());
         Catalog.Listing listing = catalog.surveyIfThere(folder, other -> {
             if (other.isFile() && named.contains(other.location())) {
@@ -72,8 +83,7 @@ final class PackEditor {
             requireCondition(change, member);
             if (member.isPresent()) {
                 edit.accept(member.get(), change);
-                containers.put(
-                        change.location(), member.get().pack().container().location());
+                
             } else {
                 fresh.add((SpooledFile) ((Mutation.Put) change).content());
             }
@@ -82,21 +92,36 @@ final class PackEditor {
                 .ifPresent(member -> edit.accept(member, new Mutation.Delete(member.entry(), null))));
         try {
             removeStaleIndexes(listing);
-            for (List<SpooledFile> members : split(fresh)) {
-                create(members);
-            }
-            for (Map.Entry<Pack, Map<String, Mutation>> pack : edits.entrySet()) {
-                rewrite(pack.getKey(), pack.getValue());
-            }
-            return containers;
-        } catch (IOException e) {
-            throw Failure.unavailable(
-                    "cannot pack files in " + store.namespace().reference(folder) + ": " + Failure.reasonOf(e));
-        } catch (Failure failure) {
-            throw partlyDone ? failure.inDoubt(true) : failure;
+            split(fresh).forEach(members -> write(members.stream().map(SpooledFile::file), () -> create(members)));
+            edits.forEach((pack, own) -> write(own.values().stream().map(Mutation::location), () -> {
+                rewrite(pack, own);
+                return pack.container().location();
+            }));
+            return results;
         } finally {
             catalog.changed();
         }
+    }
+
+    /** {@code step} writes one container, and returns where that is. */
+    private void write(Stream<Location> members, IOSupplier<Location> step) {
+        partlyDone = false;
+        CommitResult result = outage != null
+                ? new CommitResult.Failed(outage.inDoubt(false))
+                : CommitResult.of(() -> {
+                    try {
+                        return step.get();
+                    } catch (IOException e) {
+                        throw Failure.unavailable(
+                                "cannot pack files in " + store.namespace().reference(folder) + ": " + Failure.reasonOf(e));
+                    } catch (Failure failure) {
+                        throw partlyDone ? failure.inDoubt(true) : failure;
+                    }
+                });
+        if (result instanceof CommitResult.Failed failed && failed.failure().fault() == Fault.UNAVAILABLE) {
+            outage = failed.failure();
+        }
+        members.forEach(member -> results.put(member, result));
     }
 
     private void requireCondition(Mutation change, Optional<Catalog.Found> member) {
@@ -140,7 +165,7 @@ final class PackEditor {
         return groups;
     }
 
-    private void create(List<SpooledFile> members) throws IOException {
+    private Location create(List<SpooledFile> members) throws IOException {
         Settings settings = context.settings();
         Location container = Pack.newContainer(
                 folder, context, settings.get(PackSettings.FORMAT).extension(settings.get(PackSettings.COMPRESS)));
@@ -168,8 +193,7 @@ final class PackEditor {
             }
             writer.commitContainer(null);
         }
-        partlyDone = true;
-        members.forEach(member -> containers.put(member.file(), container));
+        return container;
     }
 
     private void rewrite(Pack pack, Map<String, Mutation> edits) throws IOException {

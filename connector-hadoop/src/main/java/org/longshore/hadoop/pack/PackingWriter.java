@@ -87,11 +87,18 @@ final class PackingWriter implements SinkWriter {
             List<Location> shadowed = Stream.concat(
                             written.stream(), afterwards.stream().map(Mutation::location))
                     .toList();
-            Map<Location, Location> containers =
-                    editor(changes.get(0).location()).apply(ofMembers, shadowed);
-            containers.forEach((file, container) -> results.put(file, new CommitResult.Done(container)));
-            afterwards.forEach(
-                    change -> results.put(change.location(), CommitResult.of(() -> plain.commitOne(change))));
+            Map<Location, CommitResult> edited = editor(changes.get(0).location()).apply(ofMembers, shadowed);
+            ofMembers.forEach(change -> results.put(change.location(), edited.get(change.location())));
+            for (Location file : written) {
+                if (edited.get(file) instanceof CommitResult.Failed hidden) {
+                    results.put(file, new CommitResult.Failed(hidden.failure().inDoubt(true)));
+                }
+            }
+            afterwards.forEach(change -> results.put(
+                    change.location(),
+                    edited.get(change.location()) instanceof CommitResult.Failed hidden
+                            ? hidden
+                            : CommitResult.of(() -> plain.commitOne(change))));
         } catch (Failure failure) {
             written.forEach(file -> results.put(file, new CommitResult.Failed(failure.inDoubt(true))));
             changes.forEach(change -> results.putIfAbsent(change.location(), new CommitResult.Failed(failure)));
@@ -156,7 +163,7 @@ final class PackingWriter implements SinkWriter {
             if (failure.tag() != Refusal.UNREADABLE) {
                 throw failure;
             }
-            editor(member.location()).apply(List.of(new Mutation.Delete(member, keepIn)), List.of());
+            editor(member.location()).apply(List.of(new Mutation.Delete(member, keepIn)), List.of()).values().forEach(CommitResult::orThrow);
         }
     }
 

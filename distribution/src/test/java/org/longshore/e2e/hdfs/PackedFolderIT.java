@@ -3,6 +3,7 @@ package org.longshore.e2e.hdfs;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.entry;
 import static org.longshore.e2e.hdfs.Stores.assertFails;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CyclicBarrier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -140,6 +142,24 @@ class PackedFolderIT {
         assertThat(task.text("spoilt")).isEqualTo("right");
     }
 
+    @Test
+    void aDamagedContainerFailsOnlyTheChangesToItsOwnMembers() throws IOException {
+        Writer writer = new Writer(LOW);
+        writer.prepare("edited", "1", "lost", "2").run();
+        String damaged = Containers.in(folder).get(0);
+        writer.prepare("elsewhere", "3").run();
+        byte[] bytes = new String(folder.bytes(damaged), ISO_8859_1).replace("lost", "LOST").getBytes(ISO_8859_1);
+        try (OutputStream file = Shared.hdfs().client().create(folder.file(damaged))) {
+            file.write(bytes);
+        }
+
+        List<CommitResult> results = writer.prepareAll("edited", "4", "elsewhere", "5", "new", "6").get();
+
+        assertThatThrownBy(results.get(0)::orThrow).hasMessageContaining("is damaged");
+        assertThat(results.subList(1, 3)).hasOnlyElementsOfType(CommitResult.Done.class);
+        assertThat(writer.task.text("elsewhere")).isEqualTo("5");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"Tar", "SequenceFile"})
     void aMemberKeepsADateBefore1970(String format) {
@@ -176,6 +196,11 @@ class PackedFolderIT {
 
         /** Looks at the names now, and returns the change. Each name is followed by its text. */
         Runnable prepare(String... namesAndTexts) {
+            Supplier<List<CommitResult>> commit = prepareAll(namesAndTexts);
+            return () -> commit.get().forEach(CommitResult::orThrow);
+        }
+
+        Supplier<List<CommitResult>> prepareAll(String... namesAndTexts) {
             Store plain = stores.open(folder.uri()).store();
             SinkWriter writer = new PackedStore(withHooks(plain), task.settings())
                     .begin(WriteContext.stateless(task.settings(), Environment.SYSTEM, owner));
@@ -192,7 +217,7 @@ class PackedFolderIT {
             }
             return () -> {
                 try (writer) {
-                    writer.commit(puts).forEach(CommitResult::orThrow);
+                    return writer.commit(puts);
                 }
             };
         }
