@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import org.longshore.config.Setting;
 import org.longshore.receive.Operation;
-import org.longshore.receive.WriteRequest;
+import org.longshore.receive.write.WriteRequest;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Control;
 import org.longshore.spi.Engine;

@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.longshore.keep.Areas;
 import org.longshore.receive.Offload;
 import org.longshore.receive.Operation;
-import org.longshore.receive.WriteRequest;
+import org.longshore.receive.write.WriteRequest;
 import org.longshore.spi.Engine;
 import org.longshore.state.State;
 import org.longshore.task.Task;

@@ -11,7 +11,7 @@ import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Value;
 import org.longshore.keep.KeepSettings;
-import org.longshore.receive.LandSettings;
+import org.longshore.receive.write.LandSettings;
 import org.longshore.spi.Environment;
 import org.longshore.spi.Store;
 import org.longshore.task.Tally;

@@ -1,4 +1,8 @@
 package org.longshore.receive;
+import org.longshore.receive.write.Writers;
+import org.longshore.receive.write.Sweeper;
+import org.longshore.receive.write.ExistingFiles;
+import org.longshore.receive.write.Committer;
 
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,4 +1,12 @@
 package org.longshore.receive;
+import org.longshore.receive.write.Writers;
+import org.longshore.receive.write.Sweeper;
+import org.longshore.receive.write.LandSettings;
+import org.longshore.receive.write.LocalSource;
+import org.longshore.receive.write.InsertSource;
+import org.longshore.receive.write.WriteRequest;
+import org.longshore.receive.write.DocumentWriter;
+import org.longshore.receive.write.BatchReceiver;
 
 import static java.util.Objects.requireNonNull;
 

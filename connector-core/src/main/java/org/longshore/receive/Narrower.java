@@ -1,4 +1,8 @@
 package org.longshore.receive;
+import org.longshore.receive.write.Sweeper;
+import org.longshore.receive.write.ExistingFiles;
+import org.longshore.receive.write.Committer;
+import org.longshore.receive.write.LandSettings;
 
 import com.google.common.collect.Multimaps;
 import java.util.ArrayList;

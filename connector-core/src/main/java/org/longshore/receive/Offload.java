@@ -1,4 +1,5 @@
 package org.longshore.receive;
+import org.longshore.receive.write.WriteRequest;
 
 import java.util.List;
 import java.util.Optional;

@@ -1,4 +1,9 @@
 package org.longshore.receive;
+import org.longshore.receive.write.Writers;
+import org.longshore.receive.write.Sweeper;
+import org.longshore.receive.write.Committer;
+import org.longshore.receive.write.LandSettings;
+import org.longshore.receive.write.DocumentWriter;
 
 import java.time.Duration;
 import java.util.List;

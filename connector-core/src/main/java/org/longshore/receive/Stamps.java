@@ -1,4 +1,5 @@
 package org.longshore.receive;
+import org.longshore.receive.write.Sweeper;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -17,7 +17,7 @@ import org.longshore.lua.LuaSettings;
 import org.longshore.lua.Pipeline;
 import org.longshore.lua.Step;
 import org.longshore.plan.SyncSettings;
-import org.longshore.receive.LandSettings;
+import org.longshore.receive.write.LandSettings;
 import org.longshore.runtime.collect.Collector;
 import org.longshore.runtime.queue.QueueSettings;
 import org.longshore.runtime.schedule.Schedule;

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.longshore.feature.Features;
 import org.longshore.lua.Pipeline;
-import org.longshore.receive.LandSettings;
+import org.longshore.receive.write.LandSettings;
 import org.longshore.runtime.ServiceSettings;
 import org.longshore.runtime.Setup;
 import org.longshore.scan.Filter;

@@ -1,4 +1,4 @@
-package org.longshore.receive;
+package org.longshore.receive.write;
 
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
  * Has sinks remove what uploads have left behind. A folder is entered in the journal before anything is written in it,
  * so that a restart knows where to sweep.
  */
-final class Sweeper {
+public final class Sweeper {
     private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
 
     private final TemporaryNames names;
@@ -32,7 +32,7 @@ final class Sweeper {
     /** The journal's folders, each with the number of requests that use it. */
     private final Map<StagingJournal.Folder, Integer> users = new LinkedHashMap<>();
 
-    Sweeper(String connectorId, StagingJournal journal, Path scratch) {
+    public Sweeper(String connectorId, StagingJournal journal, Path scratch) {
         names = new TemporaryNames(connectorId);
         this.journal = journal;
         this.scratch = scratch;
@@ -41,12 +41,12 @@ final class Sweeper {
     }
 
     /** The folder that a change of this file writes in. */
-    static StagingJournal.Folder folderOf(Task task, Location file) {
+    public static StagingJournal.Folder folderOf(Task task, Location file) {
         return new StagingJournal.Folder(task.key(), file.parent());
     }
 
     /** Starts a request that may write in these folders. */
-    synchronized Session open(List<StagingJournal.Folder> named) {
+    public synchronized Session open(List<StagingJournal.Folder> named) {
         List<StagingJournal.Folder> folders = named.stream().distinct().toList();
         journal.add(
                 folders.stream().filter(folder -> !users.containsKey(folder)).toList());
@@ -55,7 +55,7 @@ final class Sweeper {
     }
 
     /** One request's writers, one for each task that it changes. */
-    final class Session implements AutoCloseable {
+    public final class Session implements AutoCloseable {
         private final List<StagingJournal.Folder> folders;
         private final Map<String, SinkWriter> writers = new LinkedHashMap<>();
 
@@ -63,7 +63,7 @@ final class Sweeper {
             this.folders = folders;
         }
 
-        synchronized SinkWriter writer(Task task) {
+        public synchronized SinkWriter writer(Task task) {
             return writers.computeIfAbsent(
                     task.key(),
                     key -> task.store()
@@ -91,7 +91,7 @@ final class Sweeper {
     }
 
     /** A folder that cannot be swept now is tried again at the next call. */
-    void sweep(List<Task> tasks) {
+    public void sweep(List<Task> tasks) {
         for (Task task : tasks) {
             for (StagingJournal.Folder folder : takeFoldersOf(task)) {
                 try {

@@ -1,4 +1,4 @@
-package org.longshore.receive;
+package org.longshore.receive.write;
 
 import com.google.common.collect.Sets;
 import java.util.Set;

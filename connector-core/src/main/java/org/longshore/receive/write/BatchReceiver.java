@@ -1,4 +1,4 @@
-package org.longshore.receive;
+package org.longshore.receive.write;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ import org.longshore.wire.Outcome;
  * Lands the documents of one Insert request as their bytes arrive. Where the sink commits each file alone, small ones
  * go to the pool of writers and large ones stream through. Otherwise they wait to be committed with their scope.
  */
-final class BatchReceiver implements AutoCloseable {
+public final class BatchReceiver implements AutoCloseable {
     private final DocumentWriter documents;
     private final Writers pool;
     private final Sweeper.Session session;
@@ -45,7 +45,7 @@ final class BatchReceiver implements AutoCloseable {
 
     private record Waiting(Task task, IncomingFile file, CompletableFuture<Outcome> outcome) {}
 
-    BatchReceiver(DocumentWriter documents, Writers pool, Sweeper.Session session, InsertBody body, Control control) {
+    public BatchReceiver(DocumentWriter documents, Writers pool, Sweeper.Session session, InsertBody body, Control control) {
         this.documents = documents;
         this.pool = pool;
         this.session = session;
@@ -54,7 +54,7 @@ final class BatchReceiver implements AutoCloseable {
     }
 
     /** Gives one outcome for each request. Once it is stopped, the rest fail as unavailable. */
-    List<Outcome> land(List<WriteRequest> requests) {
+    public List<Outcome> land(List<WriteRequest> requests) {
         Map<String, CompletableFuture<Outcome>> latest = new HashMap<>();
         List<CompletableFuture<Outcome>> started = new ArrayList<>();
         for (WriteRequest request : requests) {
@@ -167,7 +167,7 @@ final class BatchReceiver implements AutoCloseable {
     }
 
     /** The tempfile sources of the documents that have landed. */
-    List<LocalSource> sourcesToRemove() {
+    public List<LocalSource> sourcesToRemove() {
         return List.copyOf(toRemove);
     }
 

@@ -1,4 +1,4 @@
-package org.longshore.receive;
+package org.longshore.receive.write;
 
 import java.util.Optional;
 import java.util.Set;
@@ -10,11 +10,11 @@ import org.longshore.spi.Source;
 import org.longshore.spi.Store;
 
 /** What the receiver has to find out, or clear away, about whatever is at a location already. */
-final class ExistingFiles {
+public final class ExistingFiles {
     private ExistingFiles() {}
 
     /** The file's checksum, if it is one of these. A file of another length is not read. */
-    static Optional<Checksum> matching(Source store, Entry file, Set<Checksum> candidates) {
+    public static Optional<Checksum> matching(Source store, Entry file, Set<Checksum> candidates) {
         boolean possible = file.isFile()
                 && candidates.stream().anyMatch(candidate -> candidate.length() == file.size())
                 && !store.isBeingWritten(file.location());

@@ -1,4 +1,4 @@
-package org.longshore.receive;
+package org.longshore.receive.write;
 
 import com.google.common.util.concurrent.Striped;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public final class Committer {
     private final Consumer<Origin> fence;
 
     /** A change that a request wants to make to one file. */
-    interface Intent {
+    public interface Intent {
         Location location();
 
         Origin origin();
@@ -67,7 +67,7 @@ public final class Committer {
     }
 
     /** Files with the same scope are committed together. */
-    static Location scopeOf(Task task, Location file) {
+    public static Location scopeOf(Task task, Location file) {
         return switch (task.store().traits().commitScope()) {
             case FILE -> file;
             case FOLDER -> file.parent();
@@ -79,7 +79,7 @@ public final class Committer {
      * Gives a result for each intent, in order; it is empty where nothing had to be done. The intents have one commit
      * scope. Two for the same file take effect one after the other.
      */
-    List<Optional<CommitResult>> commit(Task task, SinkWriter writer, List<? extends Intent> intents) {
+    public List<Optional<CommitResult>> commit(Task task, SinkWriter writer, List<? extends Intent> intents) {
         List<Attempt> all = intents.stream().map(Attempt::new).toList();
         Lock lock = locks.get(task.reference(scopeOf(task, intents.get(0).location())));
         try {

@@ -1,4 +1,4 @@
-package org.longshore.receive;
+package org.longshore.receive.write;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
@@ -18,7 +18,7 @@ import org.longshore.task.Task;
 import org.longshore.wire.Insert;
 
 /** A file on the connector's host that an Insert names by its path. */
-record LocalSource(Path path, Entry entry) implements InsertSource {
+public record LocalSource(Path path, Entry entry) implements InsertSource {
     private static final int LONGEST_QUOTED = 1024;
 
     static LocalSource find(Task task, Insert.ByPath file) {
@@ -85,7 +85,7 @@ record LocalSource(Path path, Entry entry) implements InsertSource {
     }
 
     /** Removes it if it is unchanged. Returns why it stays, if it does. */
-    Optional<String> remove(Environment environment) {
+    public Optional<String> remove(Environment environment) {
         try {
             if (!isAsFound()) {
                 return Optional.of(InsertSource.changed(path));

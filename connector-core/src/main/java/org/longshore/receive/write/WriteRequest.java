@@ -1,4 +1,4 @@
-package org.longshore.receive;
+package org.longshore.receive.write;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -26,7 +26,7 @@ import org.longshore.wire.Outcome;
  * @param time names the bin for the content that it replaces
  */
 public record WriteRequest(Insert insert, Task task, Location location, List<Field> fields, Instant time) {
-    WriteRequest at(Instant other) {
+    public WriteRequest at(Instant other) {
         return new WriteRequest(insert, task, location, fields, other);
     }
 

@@ -1,4 +1,4 @@
-package org.longshore.receive;
+package org.longshore.receive.write;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
