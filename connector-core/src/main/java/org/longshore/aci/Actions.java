@@ -24,7 +24,6 @@ import org.longshore.runtime.Service;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.check.Check;
 import org.longshore.runtime.queue.RequestHandler;
-import org.longshore.runtime.status.HealthCheck;
 import org.longshore.runtime.status.StatusReader;
 
 /** All the actions of one serving connector. */
@@ -60,7 +59,8 @@ public final class Actions {
                 new OutstandingAction(setup, status),
                 new OverviewAction(status),
                 new MetricsAction(setup, status, service.queue()),
-                new HealthAction(new HealthCheck(service)),
+                new HealthAction(status),
+                new StopRunsAction(setup, service.queue(), service.jobs()),
                 new TaskListAction(setup, fetch.calls()),
                 new PurgeDatastoreAction(setup, service.runner()),
                 requestLog,

@@ -142,13 +142,13 @@ record QueueListing(QueueTable table, Jobs jobs) {
         }
         Progress stage = job.report().progress();
         long done = stage.done();
-        long all = stage.total();
+        long all = stage.estimated() ? stage.total() : 0;
         long seconds = Duration.between(job.started(), Instant.now()).toSeconds();
         long percent = all == 0 ? 0 : 100 * done / all;
         progress.add("building_mode", all == 0)
                 .add("percent", percent)
                 .add("time_processing", seconds)
-                .add("estimated_time_remaining", done == 0 ? null : seconds * (all - done) / done)
+                .add("estimated_time_remaining", done == 0 || all == 0 ? null : seconds * (all - done) / done)
                 .add(ResultXml.write(stage).with("weight", 1).with("percent", percent));
         return new Node("action")
                 .add("token", token)

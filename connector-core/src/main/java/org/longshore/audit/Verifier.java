@@ -9,8 +9,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.longshore.ledger.Detached;
 import org.longshore.ledger.Ledger;
+import org.longshore.ledger.Losses;
 import org.longshore.ledger.Row;
-import org.longshore.ledger.Rows;
 import org.longshore.ledger.SeenRows;
 import org.longshore.lua.Pipeline;
 import org.longshore.scan.Filter;
@@ -51,6 +51,11 @@ public final class Verifier {
     private final Extras extras;
     private final SourceModes modes;
     private final Detached detached;
+    private final Losses losses;
+    private final boolean hadLosses;
+
+    /** The changes to the losses that the batch has given so far. */
+    private final List<Runnable> lossChanges = new ArrayList<>();
     private final SeenRows seenRows = new SeenRows();
     private final List<Expected> batch = new ArrayList<>();
 
@@ -83,6 +88,9 @@ public final class Verifier {
         filter = new Filter(task);
         modes = features.modes(task);
         detached = new Detached(database, task.key());
+        losses = new Losses(database, task.key());
+        losses.removeThoseThatAreOver();
+        hadLosses = losses.count() > 0;
         handshake = target.handshake();
         findings = new Findings(task, report);
         extras = new Extras(task, features, ledger.rows(), handshake, findings);
@@ -91,7 +99,7 @@ public final class Verifier {
     public static void verify(Task task, Database database, FeatureSet features, Transport.Factory transports, Options options, Report report, Control control) {
         report.runUntilOutage(task.key(), () -> {
             try (Transport target = transports.open(task)) {
-                report.expect(new Rows(database).size(task.key()));
+                
                 new Verifier(task, database, features, target, options, report, control).run();
             }
         });
@@ -173,6 +181,9 @@ public final class Verifier {
         }
         if (reference.isEmpty()) {
             findings.count(Count.SKIPPED);
+            if (hadLosses && row != null && row.claim() != null) {
+                losses.remove(row.requireClaim().reference(), true);
+            }
             return;
         }
         boolean current = row != null && row.isLandedAs(entry) && row.seen().recheck() == null;
@@ -210,6 +221,10 @@ public final class Verifier {
             }
         }
         batch.clear();
+        if (!lossChanges.isEmpty()) {
+            ledger.transaction(() -> lossChanges.forEach(Runnable::run));
+            lossChanges.clear();
+        }
         if (options.repair()) {
             ledger.transaction(() -> repairs.forEach(Runnable::run));
         }
@@ -232,6 +247,7 @@ public final class Verifier {
         Row.Claim claim = row == null ? null : row.claim();
         Entry entry = expected.entry();
         if (entry == null) {
+            findings.count(Count.ARCHIVED);
             judgeOnlyCopy(expected, claim, there, mode);
             return Optional.empty();
         }
@@ -250,6 +266,11 @@ public final class Verifier {
                 expected.reference(),
                 expected.source(),
                 explain(expected, there, landed));
+        if (claim != null && landed && there != null && claim.sent().contains(there)) {
+            noteIntact(expected);
+        } else if (claim != null && landed) {
+            noteLost(expected, there, "verify --repair sends it again");
+        }
 
         if (row == null) {
             return Optional.empty();
@@ -259,8 +280,20 @@ public final class Verifier {
         return Optional.of(() -> ledger.reopen(row, row.seen(), doubted));
     }
 
+    private void noteIntact(Expected expected) {
+        if (hadLosses) {
+            lossChanges.add(() -> losses.remove(expected.reference(), options.deep()));
+        }
+    }
+
+    private void noteLost(Expected expected, @Nullable Checksum there, String advice) {
+        String reason = "its copy at " + expected.reference() + (there == null ? " is missing; " : " was altered; ") + advice;
+        lossChanges.add(() -> losses.add(expected.reference(), expected.source(), reason, options.deep() && there != null));
+    }
+
     /** For a copy with the right content. Returns whether it is in order. */
     private boolean judgeMode(Expected expected, int mode, int allowed) {
+        noteIntact(expected);
         boolean isWider = Attributes.isWider(mode, allowed);
         if (isWider) {
             findings.differs(
@@ -295,7 +328,7 @@ public final class Verifier {
                     expected.reference(),
                     expected.source(),
                     "it landed and its source was then removed, so it cannot be sent again. Try restore or, if it is meant to be gone, verify --forget");
-            findings.count(Count.ERRORS);
+            noteLost(expected, there, "its source is gone too, so try restore or, if it is meant to be gone, verify --forget");
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.Map;
 import org.longshore.cli.output.ResultOutput;
 import org.longshore.cli.output.Terminal;
 import org.longshore.wire.Count;
+import org.longshore.wire.Counts;
 import org.longshore.wire.FetchResult;
 import org.longshore.wire.Finding;
 import picocli.CommandLine.Command;
@@ -73,7 +74,13 @@ final class VerifyCommand extends RunCommand {
                 .filter(count -> repair || count != Count.REPAIRED)
                 .filter(count -> forget || count != Count.FORGOTTEN)
                 .toList();
-        result.counts().forEach(counts -> Terminal.say(counts.task() + ": " + counts.describe(shown)));
+        result.counts().forEach(counts -> Terminal.say(counts.task() + ": " + counts.describe(shown) + withoutSource(counts)));
+    }
+
+    /** "Seen" counts the files of the source, so the other figures can add up to more. This says why. */
+    private static String withoutSource(Counts counts) {
+        long copies = counts.of(Count.ARCHIVED);
+        return copies == 0 ? "" : "; " + copies + " of the copies that were checked no longer have a source";
     }
 
     @Override

@@ -32,7 +32,7 @@ public record Outstanding(Database database, String task) {
     public void put(Item item, long run) {
         database.update(
                 "INSERT INTO outstanding VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE"
-                        + " SET since = iif(deleting = ?4, since, ?6), kind = ?3, deleting = ?4, reason = ?5, run = ?7",
+                        + " SET since = iif(deleting = ?4 AND (kind = ?3 OR NOT ?4), since, ?6), kind = ?3, deleting = ?4, reason = ?5, run = ?7",
                 task,
                 item.source().path(),
                 item.kind().name(),
@@ -49,6 +49,19 @@ public record Outstanding(Database database, String task) {
                         source.path(),
                         time)
                 > 0;
+    }
+
+    public Optional<Item> find(Location source) {
+        return database.first(
+                "SELECT kind, deleting, reason, since FROM outstanding WHERE task = ? AND source = ?",
+                row -> new Item(source, Kind.valueOf(row.getString(1)), row.getBoolean(2), row.getString(3), Instant.ofEpochMilli(row.getLong(4))),
+                task,
+                source.path());
+    }
+
+    public long heldBelow(Location folder) {
+        return database.number(
+                "SELECT count(*) FROM outstanding WHERE " + Rows.AT_OR_BELOW + " AND kind = 'HELD'", task, Rows.stem(folder));
     }
 
     public void clear() {

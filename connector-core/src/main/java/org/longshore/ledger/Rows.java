@@ -87,6 +87,12 @@ public record Rows(Database database) {
                 most);
     }
 
+    /** How many failed files get no further attempt until they change, or retry is run. */
+    public long parkedCount(String task) {
+        return database.number(
+                "SELECT count(*) FROM file INDEXED BY file_failed WHERE state = 'FAILED' AND task = ? AND retry_at IS NULL", task);
+    }
+
     public void forEachFailed(String task, Consumer<Row> action) {
         Pages.forEach(
                 "",

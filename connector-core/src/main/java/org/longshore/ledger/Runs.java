@@ -3,6 +3,8 @@ package org.longshore.ledger;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.longshore.state.Database;
 import org.longshore.state.Facts;
@@ -11,6 +13,7 @@ import org.longshore.state.Facts;
 public record Runs(Database database) {
     private static final String COLUMNS = "id, task, started, finished, result";
     private static final String SUCCESS = "success ";
+    private static final String UNFINISHED = "unfinished ";
 
     /** A run that is under way, or that was killed, has no end and no result. */
     public record Item(
@@ -19,6 +22,36 @@ public record Runs(Database database) {
     public long start(String task) {
         return database.number(
                 "INSERT INTO run (task, started, result) VALUES (?, ?, '') RETURNING id", task, database.now());
+    }
+
+    /** Starts a run, which counts as unfinished until {@link #reachedItsEnd}. An earlier unfinished one stays on record. */
+    public UnfinishedRun begin(String task, boolean whole) {
+        AtomicLong id = new AtomicLong();
+        Instant now = database.now();
+        Supplier<UnfinishedRun> run = () -> new UnfinishedRun(id.get(), now, whole, UnfinishedRun.Ending.NONE);
+        database.transaction(() -> {
+            id.set(start(task));
+            if (unfinished(task).filter(earlier -> earlier.whole() || !whole).isEmpty()) {
+                new Facts(database).put(UNFINISHED + task, run.get().toText());
+            }
+        });
+        return run.get();
+    }
+
+    public void reachedItsEnd(String task, UnfinishedRun run, boolean sawEveryRoot) {
+        if (unfinished(task).filter(earlier -> earlier.isMadeUpForBy(run, sawEveryRoot)).isPresent()) {
+            new Facts(database).remove(UNFINISHED + task);
+        }
+    }
+
+    public void endedEarly(String task, UnfinishedRun run) {
+        if (run.whole() || unfinished(task).filter(earlier -> earlier.id() != run.id()).isEmpty()) {
+            new Facts(database).put(UNFINISHED + task, run.toText());
+        }
+    }
+
+    public Optional<UnfinishedRun> unfinished(String task) {
+        return new Facts(database).get(UNFINISHED + task).map(UnfinishedRun::parse);
     }
 
     public void finish(long run, String result) {
@@ -39,7 +72,7 @@ public record Runs(Database database) {
                 most);
     }
 
-    /** Notes that a run has looked at all of the task's files, with no error. */
+    /** Notes that a run has reached its end with no error. */
     public void succeeded(String task) {
         new Facts(database).put(SUCCESS + task, database.now().toString());
     }

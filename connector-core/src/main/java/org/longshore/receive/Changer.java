@@ -1,8 +1,4 @@
 package org.longshore.receive;
-import org.longshore.receive.write.Writers;
-import org.longshore.receive.write.Sweeper;
-import org.longshore.receive.write.ExistingFiles;
-import org.longshore.receive.write.Committer;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,6 +17,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.longshore.config.Times;
 import org.longshore.keep.BinAllocator;
+import org.longshore.receive.write.Committer;
+import org.longshore.receive.write.ExistingFiles;
+import org.longshore.receive.write.Sweeper;
+import org.longshore.receive.write.Writers;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.CommitResult;
 import org.longshore.spi.Entry;
@@ -253,7 +253,7 @@ record Changer(Tasks tasks, Committer committer, BinAllocator bins, Sweeper swee
         Task task = tasks.tryFind(change.section(), change.reference(), true)
                 .orElse(tasks.all().get(0));
         report.count(task.key(), Count.ERRORS);
-        task.tally().addError(failure.fault());
+        task.tally().addError(failure.fault(), failure.getMessage());
         return new Change.Result(change.reference(), Optional.of(failure));
     }
 

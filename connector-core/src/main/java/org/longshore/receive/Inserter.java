@@ -1,12 +1,4 @@
 package org.longshore.receive;
-import org.longshore.receive.write.Writers;
-import org.longshore.receive.write.Sweeper;
-import org.longshore.receive.write.LandSettings;
-import org.longshore.receive.write.LocalSource;
-import org.longshore.receive.write.InsertSource;
-import org.longshore.receive.write.WriteRequest;
-import org.longshore.receive.write.DocumentWriter;
-import org.longshore.receive.write.BatchReceiver;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,6 +18,14 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.longshore.keep.BinAllocator;
 import org.longshore.lua.Pipeline;
+import org.longshore.receive.write.BatchReceiver;
+import org.longshore.receive.write.DocumentWriter;
+import org.longshore.receive.write.InsertSource;
+import org.longshore.receive.write.LandSettings;
+import org.longshore.receive.write.LocalSource;
+import org.longshore.receive.write.Sweeper;
+import org.longshore.receive.write.WriteRequest;
+import org.longshore.receive.write.Writers;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.state.ReceiptLog;
@@ -215,7 +215,7 @@ record Inserter(
             LOG.debug("{}: inserted {}", task.key(), receipt.stored());
         } else if (outcome instanceof Outcome.Failed failed) {
             report.count(task.key(), Count.ERRORS);
-            task.tally().addError(failed.fault());
+            task.tally().addError(failed.fault(), failed.message());
             LOG.warn("{}: {}: {}", task.key(), failed.reference(), failed.message());
         } else {
             report.count(task.key(), Count.SKIPPED);

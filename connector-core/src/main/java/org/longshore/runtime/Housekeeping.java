@@ -22,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Samples the throughput, sweeps orphaned temporary files, and expires trash, versions, history and finished actions. */
-record Housekeeping(Setup setup, State state, Receiver receiver, ActionQueue queue, Throughput throughput) {
+record Housekeeping(Setup setup, State state, Receiver receiver, ActionQueue queue, Throughput throughput, CatchUp catchUp) {
     private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
     private static final Duration OFTEN = Duration.ofSeconds(2);
     private static final Duration SELDOM = Duration.ofMinutes(10);
@@ -31,6 +31,7 @@ record Housekeeping(Setup setup, State state, Receiver receiver, ActionQueue que
         every(timer, Throughput.PACE, throughput::sample);
         every(timer, OFTEN, receiver::sweep);
         every(timer, OFTEN, receiver::flush);
+        every(timer, OFTEN, catchUp::look);
         every(timer, paceFor(setup.settings().get(QueueSettings.RESULT_RETENTION)), queue::expire);
         every(
                 timer,

@@ -13,6 +13,7 @@ import org.longshore.feature.Features;
 import org.longshore.job.JobOffload;
 import org.longshore.receive.Receiver;
 import org.longshore.runtime.job.Jobs;
+import org.longshore.runtime.probe.EndProbes;
 import org.longshore.runtime.queue.ActionQueue;
 import org.longshore.runtime.queue.QueueSettings;
 import org.longshore.runtime.queue.RequestHandler;
@@ -40,6 +41,7 @@ public final class Service implements AutoCloseable {
     private final Scheduler scheduler;
     private final List<Watcher> watchers;
     private final Throughput throughput;
+    private final EndProbes probes;
     private final CompletableFuture<Boolean> stopRequest = new CompletableFuture<>();
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(3, Threads.named("timer"));
 
@@ -65,6 +67,7 @@ public final class Service implements AutoCloseable {
                 .map(task -> new Watcher(task, runner.synchronizer(), jobs, this::isStopping))
                 .toList();
         throughput = new Throughput(setup.tasks(), environment);
+        probes = new EndProbes(this.transports);
     }
 
     /** A token in the vendor's form, which names the connector that gave it. */
@@ -121,6 +124,10 @@ public final class Service implements AutoCloseable {
         return watchers;
     }
 
+    public EndProbes probes() {
+        return probes;
+    }
+
     public Throughput throughput() {
         return throughput;
     }
@@ -128,7 +135,7 @@ public final class Service implements AutoCloseable {
     /** Starts what only a serving connector does: the queue, the housekeeping, the schedules and the watches. */
     public void startBackgroundWork(RequestHandler handler) {
         queue.start(handler);
-        new Housekeeping(setup, state, receiver, queue, throughput).start(timer);
+        new Housekeeping(setup, state, receiver, queue, throughput, new CatchUp(this)).start(timer);
         setup.tasks().forEach(scheduler::start);
         watchers.forEach(Watcher::start);
     }

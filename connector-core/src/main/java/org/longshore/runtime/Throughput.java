@@ -29,12 +29,12 @@ public final class Throughput {
         last = totals();
     }
 
-    // Bytes count as they pass, so that one large file is a steady line and not a spike at its end.
+    // Only bytes with a receipt count, because those that are sent to a target that is down arrive nowhere.
     private Totals totals() {
         return new Totals(
                 environment.now(),
                 tasks.stream().mapToLong(task -> task.tally().landed()).sum(),
-                tasks.stream().mapToLong(task -> task.throttle().passed()).sum());
+                tasks.stream().mapToLong(task -> task.tally().bytes()).sum());
     }
 
     synchronized void sample() {

@@ -14,8 +14,8 @@ import org.longshore.wire.Count;
 import org.longshore.wire.Report;
 
 /**
- * Finds the size of a first run, for its progress. The ledger has no estimate yet, and the run's own scan waits for the
- * sending, so this is a second walk. A run that is short, or that nobody watches, is spared it.
+ * Counts a run's files, for its progress. The ledger knows nothing of new files, and the run's own scan waits for the
+ * sending, so this is a second walk. A run that is short, that sends nothing or that nobody watches is spared it.
  */
 final class SizeEstimate implements Scanner.Visitor, AutoCloseable {
     private static final Duration SHORT_RUN = Duration.ofSeconds(3);
@@ -26,10 +26,12 @@ final class SizeEstimate implements Scanner.Visitor, AutoCloseable {
     private final Report report;
     private final Instant worthwhileFrom;
     private final Control control = new Control();
+    private final boolean sendsAll;
     private long files;
     private long bytes;
 
-    SizeEstimate(Task task, Scanner scanner, Filter filter, Report report) {
+    SizeEstimate(Task task, Scanner scanner, Filter filter, Report report, boolean sendsAll) {
+        this.sendsAll = sendsAll;
         this.task = task;
         this.scanner = scanner;
         this.filter = filter;
@@ -48,8 +50,12 @@ final class SizeEstimate implements Scanner.Visitor, AutoCloseable {
     private void count() {
         try {
             task.environment().sleep(Duration.between(task.now(), worthwhileFrom), control);
+            while (!sendsAll && !report.hasSent()) {
+                task.environment().sleep(SHORT_RUN, control);
+            }
             task.namespace().roots().forEach(root -> scanner.walk(root, this));
-            report.expectInAll(files, bytes);
+            control.checkpoint();
+            report.expectInAll(files, sendsAll ? bytes : 0);
         } catch (Control.Stopped runHasEnded) {
             // Nobody needs the estimate now.
         }

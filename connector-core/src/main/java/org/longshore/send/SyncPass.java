@@ -74,13 +74,13 @@ final class SyncPass implements AutoCloseable {
         boolean isFirst = ledger.rows().anyReference(task.key()).isEmpty();
         long expected = expectedRows();
         long lastId = ledger.rows().lastId();
-        report.expect(expected);
+        report.expectInAll(0, 0);
         Renames renames = new Renames(task, run.policy(), filter, remover, run.control());
         if (!isFirst) {
             renames.setMark();
         }
 
-        landWhatIsThere(run.options().isWhole() && expected == 0);
+        landWhatIsThere(expected == 0);
 
         // Renames come before deletes, so that a renamed file is not counted as a lost one.
         if (isFirst || run.policy().takesSources()) {
@@ -108,13 +108,11 @@ final class SyncPass implements AutoCloseable {
                 : 0;
     }
 
-    private void landWhatIsThere(boolean needsEstimate) {
+    private void landWhatIsThere(boolean sendsAll) {
         SourceWalk walk = new SourceWalk(task, scanner, coverage, run.reporter(), run.control(), this::fileFound);
-        try (SizeEstimate estimate = new SizeEstimate(task, scanner, filter, report)) {
-            if (needsEstimate) {
-                report.whenProgressIsAsked(estimate::start);
-            }
+        try (SizeEstimate estimate = new SizeEstimate(task, scanner, filter, report, sendsAll)) {
             if (run.options().isWhole()) {
+                report.whenProgressIsAsked(estimate::start);
                 task.namespace().roots().forEach(root -> walk.wholeRoot(root, this::folderFound));
             } else {
                 run.features()

@@ -6,6 +6,7 @@ import org.longshore.config.ConfigException;
 import org.longshore.keep.KeepSettings;
 import org.longshore.ledger.Ledger;
 import org.longshore.ledger.Runs;
+import org.longshore.ledger.UnfinishedRun;
 import org.longshore.plan.Policy;
 import org.longshore.plan.SyncOptions;
 import org.longshore.scan.Mapping;
@@ -64,15 +65,19 @@ public final class Synchronizer {
 
     private void run(Task task, SyncOptions options, World world, Report report, Control control) {
         Runs runs = new Runs(world.database());
-        long id = runs.start(task.key());
+        UnfinishedRun run = runs.begin(task.key(), options.deletes());
+        long id = run.id();
+        UnfinishedRun.Ending ifCutShort = UnfinishedRun.Ending.FAILED;
         Ledger ledger = features.ledger(world.database(), task, id);
         RunReporter reporter = new RunReporter(task, report, world.effects(), world.database(), id);
         RunSummary.Ending ending = RunSummary.Ending.FAILED;
         try (Transport transport = transports.open(task)) {
             Policy policy = features.policy(task.settings());
             Mapping mapping = new Mapping(task, options.fields());
+            ifCutShort = UnfinishedRun.Ending.NOT_BEGUN;
             TargetStamp stamp = new TargetStamp(
                     task, world.database(), TargetStamp.senderOf(task, state), keepOf(task, policy), transport);
+            ifCutShort = UnfinishedRun.Ending.FAILED;
             Overlap.requireApart(task, stamp.handshake());
             LiveTarget live = new LiveTarget(task, transport, stamp, control);
             synchronize(
@@ -94,13 +99,15 @@ public final class Synchronizer {
             ledger.transaction(() -> {
                 ledger.flush();
                 reporter.finish(options);
-                if (options.deletes() && reporter.countOf(Count.ERRORS) == 0) {
+                runs.reachedItsEnd(task.key(), run, options.isWhole() || options.only().containsAll(task.namespace().roots()));
+                if (reporter.countOf(Count.ERRORS) == 0) {
                     runs.succeeded(task.key());
                 }
             });
             ending = RunSummary.Ending.FINISHED;
         } catch (Control.Stopped stopped) {
             ending = RunSummary.Ending.STOPPED;
+            ifCutShort = UnfinishedRun.Ending.STOPPED;
             throw stopped;
         } catch (Failure failure) {
             reporter.taskFailed(failure);
@@ -115,6 +122,9 @@ public final class Synchronizer {
         } finally {
             ledger.flush();
             reporter.flush();
+            if (ending != RunSummary.Ending.FINISHED) {
+                runs.endedEarly(task.key(), run.endedAs(ifCutShort));
+            }
             runs.finish(id, StoredXml.write(new RunSummary(report.countsOf(task.key()), ending)));
         }
     }

@@ -63,6 +63,9 @@ final class Schema {
             CREATE INDEX landing_renamed ON landing (renamed_to) WHERE renamed_to IS NOT NULL;
             CREATE TABLE detached (
               reference TEXT PRIMARY KEY, task TEXT NOT NULL, source TEXT NOT NULL, checksum TEXT NOT NULL) WITHOUT ROWID;
+            CREATE TABLE loss (
+                task TEXT NOT NULL, reference TEXT NOT NULL, source TEXT NOT NULL, reason TEXT NOT NULL,
+                deep INTEGER NOT NULL, since INTEGER NOT NULL, PRIMARY KEY (task, reference)) WITHOUT ROWID;
             CREATE TABLE folder (
               task TEXT NOT NULL, source TEXT NOT NULL, identity TEXT NOT NULL, mount INTEGER NOT NULL,
               PRIMARY KEY (task, source)) WITHOUT ROWID;

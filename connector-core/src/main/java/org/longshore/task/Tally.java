@@ -1,7 +1,11 @@
 package org.longshore.task;
 
+import com.google.common.collect.EvictingQueue;
+import com.google.common.collect.ImmutableList;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +14,12 @@ import org.longshore.spi.Fault;
 
 /** What a task has done since its connector started, as a source or as a target. */
 public final class Tally {
+    private static final int MOST_RECENT_ERRORS = 20;
+
+    /** An error of a request that wrote to the task. */
+    public record RecentError(Instant time, String message) {}
+
+    private final Queue<RecentError> recentErrors = EvictingQueue.create(MOST_RECENT_ERRORS);
     private final LongAdder landed = new LongAdder();
     private final LongAdder bytes = new LongAdder();
     private final LongAdder deleted = new LongAdder();
@@ -34,6 +44,18 @@ public final class Tally {
     @SuppressWarnings("EnumOrdinal") // The index is never stored.
     public void addError(Fault fault) {
         errors.incrementAndGet(fault.ordinal());
+    }
+
+    /** Counts an error of a receiving task, and keeps its reason for the status. A sender's ledger has its own. */
+    public synchronized void addError(Fault fault, String message) {
+        addError(fault);
+        recentErrors.removeIf(earlier -> earlier.message().equals(message));
+        recentErrors.add(new RecentError(environment.now(), message));
+    }
+
+    /** Newest first, and each reason once. */
+    public synchronized List<RecentError> recentErrors() {
+        return ImmutableList.copyOf(recentErrors).reverse();
     }
 
     public long landed() {

@@ -3,7 +3,6 @@ package org.longshore.task;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.atomic.LongAdder;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
@@ -24,7 +23,7 @@ public final class Throttle {
     private static final long SLACK_NANOS = Duration.ofMillis(100).toNanos();
 
     private final long bytesPerSecond;
-    private final LongAdder passed = new LongAdder();
+    
     private final Environment environment;
     private final Instant start;
 
@@ -41,15 +40,13 @@ public final class Throttle {
 
     /** Waits until these bytes have had their share of time. */
     public void pass(long bytes, Control control) {
-        passed.add(Math.max(0, bytes));
+        
         if (bytesPerSecond > 0 && bytes > 0) {
             environment.sleep(book(bytes), control);
         }
     }
 
-    public long passed() {
-        return passed.sum();
-    }
+    
 
     private synchronized Duration book(long bytes) {
         return book(bytes, Duration.between(start, environment.now()).toNanos());

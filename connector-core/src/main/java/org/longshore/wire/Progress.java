@@ -5,10 +5,12 @@ package org.longshore.wire;
  *
  * @param activity what it is waiting for, or empty text while it works
  * @param total at least {@code done}
- * @param estimated whether {@code total} is an estimate of all documents, and not just those seen so far
+ * @param estimated whether {@code total} counts all documents, and not just those seen so far
+ * @param bytes of the files that have landed
+ * @param sending bytes of the requests under way, which have no receipt yet and may never get one
  * @param totalBytes 0 unless it is known how many bytes there are to send
  */
-public record Progress(String activity, long done, long total, boolean estimated, long bytes, long totalBytes) {
+public record Progress(String activity, long done, long total, boolean estimated, long bytes, long sending, long totalBytes) {
     public boolean isWaiting() {
         return !activity.isEmpty();
     }

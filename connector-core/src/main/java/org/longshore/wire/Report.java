@@ -28,7 +28,7 @@ public final class Report {
     private final List<FetchResult.Note> notes = new ArrayList<>();
     private final Set<Count> alwaysShown;
     private volatile String activity = "";
-    private final LongAdder sent = new LongAdder();
+    private final LongAdder sending = new LongAdder();
     private Runnable onProgress = () -> {};
     private boolean ingesting;
     private long expected;
@@ -126,15 +126,20 @@ public final class Report {
         expectedBytes = 0;
     }
 
-    /** Replaces the estimate, for a run that has all these bytes to send. */
+    /** Replaces the estimate, with the bytes that there are to send, or 0 if those are not known. */
     public synchronized void expectInAll(long documents, long bytes) {
         expected = documents;
         expectedBytes = bytes;
     }
 
-    /** Bytes that went on the wire. Their receipt can be hours away. */
-    public void sent(long bytes) {
-        sent.add(bytes);
+    /** Bytes that went on the wire, and whose receipt can be hours away. They are taken off when their request ends. */
+    public void sending(long bytes) {
+        sending.add(bytes);
+    }
+
+    /** Whether any file has been sent so far, or is on its way. */
+    public boolean hasSent() {
+        return sending.sum() > 0 || total(Count.ADDED) + total(Count.UPDATED) > 0;
     }
 
     /** The action runs once, when someone first asks for the progress. It is for an estimate that takes work. */
@@ -166,7 +171,8 @@ public final class Report {
                 done,
                 Math.max(done, Math.max(expected, total(Count.SEEN))),
                 expected >= Math.max(1, total(Count.SEEN)),
-                Math.max(sent.sum(), total(Count.BYTES)),
+                total(Count.BYTES),
+                sending.sum(),
                 expectedBytes);
     }
 

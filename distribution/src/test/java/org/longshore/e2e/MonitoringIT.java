@@ -150,7 +150,7 @@ class MonitoringIT {
         Path source = site.folder("docs");
         Connector target = site.hadoop("hdfs://localhost:" + Ports.free() + "/");
         Connector connector = site.filesystem(source, target, Shared.hdfs().newFolder(), "EnableScheduledTasks=False");
-        assertThat(assertSucceeds(connector.run("status")).stdout()).contains("not serving", "Docs: idle", "never");
+        assertThat(connector.run("status").stdout()).contains("not serving", "Docs: down", "never");
 
         connector.serve();
         target.serve();
@@ -161,12 +161,13 @@ class MonitoringIT {
                 .getAsJsonObject()
                 .getAsJsonObject("tasks")
                 .getAsJsonObject("Docs");
-        assertThat(status.exitCode()).isEqualTo(1);
-        assertThat(docs.get("state").getAsString()).isEqualTo("failing");
+        assertThat(status.exitCode()).isEqualTo(4);
+        assertThat(docs.get("state").getAsString()).isEqualTo("down");
         assertExplains(connector.action("Outstanding").text("//item/@message"), "HDFS does not answer");
         connector.action("Overview").assertHas("//run/@ending", "failed");
         assertThat(get(target, "/health").statusCode()).isEqualTo(503);
-        assertThat(get(connector, "/health").statusCode()).isEqualTo(200);
+        assertThat(get(connector, "/health").statusCode()).isEqualTo(503);
+        assertThat(metric(connector, "trouble{kind=\"target_down\",task=\"Docs\"}")).isEqualTo(1);
         Files.delete(source);
         HttpResponse<String> unmounted = get(connector, "/health");
         assertThat(unmounted.statusCode()).isEqualTo(503);

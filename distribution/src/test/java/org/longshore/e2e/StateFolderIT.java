@@ -3,7 +3,6 @@ package org.longshore.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.longshore.e2e.harness.Outcomes.assertFails;
-import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -69,7 +68,7 @@ class StateFolderIT {
         }
 
         elsewhere.stop();
-        assertSucceeds(connector.run("status"));
+        assertThat(connector.run("status").stdout()).contains("is not serving");
     }
 
     private static ProcessBuilder onAnotherHost(ProcessBuilder command) {

@@ -52,7 +52,7 @@ record EachIdentifier(Setup setup, Call call, Count done) {
         } catch (Failure failure) {
             Task task = taskOf(identifier).orElse(setup.tasks().get(0));
             job.report().count(task.key(), Count.ERRORS);
-            task.tally().addError(failure.fault());
+            task.tally().addError(failure.fault(), failure.getMessage());
             return new FetchResult.Handled(identifier, "", Optional.of(failure));
         }
     }

@@ -3,32 +3,34 @@ package org.longshore.aci.status;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
+import java.util.stream.Collectors;
 import org.longshore.aci.call.Action;
 import org.longshore.aci.call.ActionSpec;
 import org.longshore.aci.call.Call;
 import org.longshore.aci.call.Reply;
 import org.longshore.runtime.status.Health;
-import org.longshore.runtime.status.HealthCheck;
+import org.longshore.runtime.status.StatusReader;
+import org.longshore.runtime.status.Trouble;
 
-/** Says, within a few seconds, whether every task can reach its own storage, and watches what it should. */
-public record HealthAction(HealthCheck check) implements Action {
+/** Says, within a few seconds, whether each task is well. Only an outage changes the HTTP status. */
+public record HealthAction(StatusReader status) implements Action {
 
     @Override
     public ActionSpec spec() {
         return ActionSpec.of(
                 "Health",
                 ActionSpec.Role.QUERY,
-                "Answers with HTTP status 200 if every task can reach its storage and every watch works, and 503 if not. It is also at /health.");
+                "Gives each task's troubles, with HTTP status 503 if its storage, its target or its watch is down. It is also at /health.");
     }
 
     @Override
     public Reply run(Call call) {
-        Health health = check.run();
+        Health health = status.health();
         JsonObject tasks = new JsonObject();
-        health.tasks().forEach((task, trouble) -> tasks.addProperty(task, trouble.orElse("UP")));
+        health.tasks().forEach((task, troubles) -> tasks.addProperty(task, troubles.isEmpty() ? "UP" : troubles.stream().map(Trouble::message).collect(Collectors.joining("; "))));
         JsonObject json = new JsonObject();
-        json.addProperty("status", health.isUp() ? "UP" : "DOWN");
+        json.addProperty("status", health.level().name());
         json.add("tasks", tasks);
-        return Reply.Raw.of(health.isUp() ? 200 : 503, "application/json", (json + "\n").getBytes(UTF_8));
+        return Reply.Raw.of(health.level() == Health.Level.DOWN ? 503 : 200, "application/json", (json + "\n").getBytes(UTF_8));
     }
 }

@@ -16,16 +16,19 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.longshore.aci.call.Action;
 import org.longshore.aci.call.ActionSpec;
 import org.longshore.aci.call.Call;
 import org.longshore.aci.call.Reply;
-import org.longshore.ledger.Outstanding;
 import org.longshore.runtime.Setup;
+import org.longshore.runtime.probe.Probing;
 import org.longshore.runtime.queue.ActionQueue;
 import org.longshore.runtime.status.StatusReader;
 import org.longshore.runtime.status.TaskFigures;
+import org.longshore.runtime.status.TaskStatus;
+import org.longshore.runtime.status.Trouble;
 import org.longshore.spi.Fault;
 import org.longshore.task.Tally;
 import org.longshore.task.Task;
@@ -36,6 +39,7 @@ public final class MetricsAction implements Action {
     private final StatusReader status;
     private final ActionQueue queue;
     private final Map<String, TaskFigures> scraped = new HashMap<>();
+    private final Map<String, TaskStatus> states = new HashMap<>();
     private @Nullable PrometheusMeterRegistry registry;
 
     public MetricsAction(Setup setup, StatusReader status, ActionQueue queue) {
@@ -55,6 +59,7 @@ public final class MetricsAction implements Action {
     @Override
     public synchronized Reply run(Call call) {
         setup.tasks().forEach(task -> scraped.put(task.key(), status.figures(task)));
+        status.tasks(Probing.RECENT).forEach(task -> states.put(task.name(), task));
         if (registry == null) {
             registry = newRegistry();
         }
@@ -85,18 +90,24 @@ public final class MetricsAction implements Action {
             }
             own.gauge(
                     "last.success.timestamp.seconds",
-                    "The end of the last whole run with no error or, for a target, the last landing; 0 if none",
+                    "The end of the last run with no error or, for a target, the last landing; 0 if none",
                     Tags.empty(),
                     figures ->
                             figures.lastSuccess().map(Instant::getEpochSecond).orElse(0L));
+            for (Trouble.Kind kind : Trouble.Kind.values()) {
+                own.gauge("trouble", "1 while the task has this trouble", Tags.of("kind", kind.label()), figures -> own.state().has(kind) ? 1 : 0);
+            }
             if (Setup.sends(task)) {
-                for (Outstanding.Kind kind : Outstanding.Kind.values()) {
-                    own.gauge(
-                            "outstanding.files",
-                            "What the latest runs left undone",
-                            Tags.of("kind", kind.label()),
-                            figures -> figures.count(kind));
-                }
+                Map.<String, ToLongFunction<TaskStatus.Undone>>of(
+                                "failed", TaskStatus.Undone::failed,
+                                "waiting", TaskStatus.Undone::waiting,
+                                "held", TaskStatus.Undone::held,
+                                "lost", TaskStatus.Undone::lost)
+                        .forEach((kind, count) -> own.gauge(
+                                "outstanding.files",
+                                "What the latest runs left undone",
+                                Tags.of("kind", kind),
+                                figures -> count.applyAsLong(own.state().undone())));
                 own.gauge(
                         "oldest.unlanded.age.seconds",
                         "How long the oldest failed or waiting file has been so; 0 if none",
@@ -117,6 +128,10 @@ public final class MetricsAction implements Action {
         TaskMeters(PrometheusMeterRegistry meters, Task task) {
             this.meters = meters;
             this.task = task;
+        }
+
+        TaskStatus state() {
+            return requireNonNull(states.get(task.name()));
         }
 
         void counter(String name, String help, Tags tags, ToDoubleFunction<Tally> figure) {

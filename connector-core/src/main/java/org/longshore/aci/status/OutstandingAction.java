@@ -1,5 +1,6 @@
 package org.longshore.aci.status;
 
+import java.util.List;
 import org.longshore.aci.call.Action;
 import org.longshore.aci.call.ActionSpec;
 import org.longshore.aci.call.Call;
@@ -16,11 +17,18 @@ import org.longshore.wire.xml.Node;
 
 /** Lists what a task's runs have had to leave undone, a page at a time. */
 public record OutstandingAction(Setup setup, StatusReader status) implements Action {
-    private static final Parameter<Outstanding.Kind> KIND = new Parameter<>(
+    private enum Kind {
+        FAILED,
+        WAITING,
+        HELD,
+        LOST
+    }
+
+    private static final Parameter<Kind> KIND = new Parameter<>(
             "Kind",
-            Type.oneOf(Outstanding.Kind.class),
+            Type.oneOf(Kind.class),
             "Failed",
-            "Files and folders that failed, files that are waiting, or deletes that the guard holds.");
+            "Files and folders that failed, files that are waiting, deletes that the guard holds, or copies that verify found missing or altered.");
 
     @Override
     public ActionSpec spec() {
@@ -38,17 +46,23 @@ public record OutstandingAction(Setup setup, StatusReader status) implements Act
     public Reply run(Call call) {
         Node data = Node.data();
         for (Task task : TaskChoice.namedOrAll(setup, call)) {
-            for (UndoneItem item : status.undone(
-                    task, call.get(KIND), call.exactlyOrEmpty(Parameter.AFTER), call.get(Parameter.PAGE_SIZE))) {
+            for (UndoneItem item : page(task, call.get(KIND), call.exactlyOrEmpty(Parameter.AFTER), call.get(Parameter.PAGE_SIZE))) {
                 data.add(new Node("item")
                         .with("task", item.task())
                         .with("reference", item.reference().orElse(null))
                         .with("path", item.path())
                         .with("message", item.message())
+                        .with("deleting", item.deleting())
                         .with("since", item.since().getEpochSecond())
                         .with("outlook", item.outlook().orElse(null)));
             }
         }
         return new Reply.Data(data);
+    }
+
+    private List<UndoneItem> page(Task task, Kind kind, String after, int most) {
+        return kind == Kind.LOST
+                ? status.lost(task, after, most)
+                : status.undone(task, Outstanding.Kind.valueOf(kind.name()), after, most);
     }
 }

@@ -7,11 +7,13 @@ import java.util.Optional;
 import org.longshore.runtime.Throughput;
 import org.longshore.runtime.status.Overview;
 import org.longshore.runtime.status.TaskStatus;
+import org.longshore.runtime.status.Trouble;
+import org.longshore.task.Tally;
 import org.longshore.wire.xml.Node;
 import org.longshore.wire.xml.ResultXml;
 import org.longshore.wire.xml.StoredXml;
 
-/** The answer of {@code action=Overview}. Times are in seconds since 1970, except {@code lastheld}. */
+/** The answer of {@code action=Overview}. Times are in seconds since 1970, except {@code lastheld} and {@code lastfailed}. */
 public final class OverviewXml {
     private OverviewXml() {}
 
@@ -61,12 +63,18 @@ public final class OverviewXml {
                         "lastsuccess",
                         task.lastSuccess().map(Instant::getEpochSecond).orElse(null))
                 .with("lastheld", task.lastHeld().map(Instant::toEpochMilli).orElse(null))
+                .with("lastfailed", task.lastFailed().map(Instant::toEpochMilli).orElse(null))
                 .with("landed", task.sinceStart().landed())
                 .with("bytes", task.sinceStart().bytes())
                 .with("errors", task.sinceStart().errors())
                 .with("failed", task.undone().failed())
                 .with("waiting", task.undone().waiting())
-                .with("held", task.undone().held());
+                .with("parked", task.undone().parked())
+                .with("held", task.undone().held())
+                .with("allowable", task.undone().allowable())
+                .with("lost", task.undone().lost());
+        task.troubles().forEach(trouble -> node.add(Node.leaf("trouble", trouble.message()).with("kind", trouble.kind().label())));
+        task.sinceStart().recentErrors().forEach(error -> node.add(Node.leaf("recenterror", error.message()).with("time", error.time().getEpochSecond())));
         task.roots().forEach(root -> node.add("root", root));
         task.work()
                 .ifPresent(work -> node.add(ResultXml.write(work.progress())
@@ -80,6 +88,9 @@ public final class OverviewXml {
         return new TaskStatus(
                 task.attribute("name"),
                 TaskStatus.Phase.valueOf(task.attribute("state").toUpperCase(Locale.ROOT)),
+                task.all("trouble").stream()
+                        .map(trouble -> new Trouble(Trouble.Kind.valueOf(trouble.attribute("kind").toUpperCase(Locale.ROOT)), trouble.text()))
+                        .toList(),
                 task.texts("root"),
                 Optional.ofNullable(task.attributeOrNull("target")),
                 task.flag("writable"),
@@ -87,8 +98,14 @@ public final class OverviewXml {
                 task.optionalNumber("nextrun").map(Instant::ofEpochSecond),
                 task.optionalNumber("lastsuccess").map(Instant::ofEpochSecond),
                 task.optionalNumber("lastheld").map(Instant::ofEpochMilli),
-                new TaskStatus.SinceStart(task.number("landed"), task.number("bytes"), task.number("errors")),
-                new TaskStatus.Undone(task.number("failed"), task.number("waiting"), task.number("held")),
+                task.optionalNumber("lastfailed").map(Instant::ofEpochMilli),
+                new TaskStatus.SinceStart(
+                        task.number("landed"), task.number("bytes"), task.number("errors"),
+                        task.all("recenterror").stream()
+                                .map(error -> new Tally.RecentError(Instant.ofEpochSecond(error.number("time")), error.text()))
+                                .toList()),
+                new TaskStatus.Undone(
+                        task.number("failed"), task.number("parked"), task.number("waiting"), task.number("held"), task.number("allowable"), task.number("lost")),
                 task.all("stage").stream()
                         .findFirst()
                         .map(stage -> new TaskStatus.Work(

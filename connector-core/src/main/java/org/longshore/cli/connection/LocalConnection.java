@@ -18,6 +18,7 @@ import org.longshore.audit.history.HistoryQuery;
 import org.longshore.receive.InProcessTransport;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.job.Job;
+import org.longshore.runtime.probe.Probing;
 import org.longshore.runtime.status.FailedFile;
 import org.longshore.runtime.status.KeptStatus;
 import org.longshore.runtime.status.Overview;
@@ -36,7 +37,7 @@ record LocalConnection(Service service) implements Connection {
 
     @Override
     public Overview overview() {
-        return new StatusReader(service).overview();
+        return new StatusReader(service).overview(Probing.PATIENT);
     }
 
     @Override

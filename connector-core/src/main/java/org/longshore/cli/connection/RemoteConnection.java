@@ -32,7 +32,7 @@ record RemoteConnection(ActionClient client) implements Connection {
 
     @Override
     public Overview overview() {
-        return OverviewXml.read(call(Map.of("action", "Overview")));
+        return OverviewXml.read(call(Map.of("action", "Overview", "Fresh", "true")));
     }
 
     @Override

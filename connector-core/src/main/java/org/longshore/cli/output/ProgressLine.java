@@ -22,17 +22,19 @@ public final class ProgressLine implements AutoCloseable {
         long done = progress.done();
         long all = progress.total();
         long bytes = progress.bytes();
+        long moved = bytes + progress.sending();
         boolean known = progress.estimated();
         boolean waiting = progress.activity().startsWith("Waiting:");
         double seconds = Math.max(1, Duration.between(started, Instant.now()).toMillis()) / 1000.0;
-        double share = known ? share(done, all, bytes, progress.totalBytes()) : 0;
-        String left = share > 0
+        double share = known ? share(done, all, moved, progress.totalBytes()) : 0;
+        // A count of files tells nothing of the time, since an unchanged one takes almost none.
+        String left = share > 0 && progress.totalBytes() > 0
                 ? ", " + Times.describe(Duration.ofSeconds((long) (seconds * (1 - share) / share))) + " left"
                 : "";
         String text = progress.isWaiting()
                 ? progress.activity()
                 : done + (known ? " of " + all : "") + " files, " + size(bytes) + ", "
-                        + size((long) ((double) bytes / seconds)) + "/s" + left;
+                        + size((long) ((double) moved / seconds)) + "/s" + left;
         if (terminal) {
             String line = Terminal.visible(bar(known, share, seconds) + " " + text);
             System.err.print(ERASE + line.substring(0, Math.min(WIDEST, line.length())));

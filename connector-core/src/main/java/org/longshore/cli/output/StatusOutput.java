@@ -11,6 +11,7 @@ import org.longshore.runtime.status.Overview;
 import org.longshore.runtime.status.TaskStatus;
 import org.longshore.wire.Count;
 import org.longshore.wire.KeptSizes;
+import org.longshore.wire.RunSummary;
 
 /** What the {@code status} command prints, for people or as JSON. */
 public record StatusOutput(Overview overview, List<KeptStatus> kept) {
@@ -28,6 +29,7 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
     private void print(TaskStatus task) {
         Terminal.say("");
         Terminal.say(task.name() + ": " + task.phase().label());
+        task.troubles().forEach(trouble -> line("trouble", trouble.message()));
         task.roots().forEach(root -> line("root", root));
         task.work()
                 .ifPresent(work -> line(
@@ -48,6 +50,7 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
                                 "since start",
                                 task.sinceStart().landed() + " landed, "
                                         + task.sinceStart().errors() + " errors"));
+        task.sinceStart().recentErrors().forEach(error -> line("error", Times.FOR_PEOPLE.format(error.time()) + ": " + error.message()));
     }
 
     private void printSending(TaskStatus task, String target) {
@@ -58,13 +61,13 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
                 .ifPresent(run -> line(
                         "last run",
                         Times.FOR_PEOPLE.format(run.started()) + ": "
-                                + run.summary().counts().describe(RUN_FIGURES)));
+                                + run.summary().counts().describe(RUN_FIGURES) + (run.summary().ending() == RunSummary.Ending.FINISHED ? "" : "; " + run.summary().ending().label())));
         line("last success", task.lastSuccess().map(Times.FOR_PEOPLE::format).orElse("never"));
         line("next run", task.nextRun().map(Times.FOR_PEOPLE::format).orElse("not scheduled"));
         TaskStatus.Undone undone = task.undone();
         line(
                 "outstanding",
-                undone.failed() + " failed, " + undone.waiting() + " waiting, " + undone.held() + " deletes held");
+                undone.failed() + " failed, " + undone.waiting() + " waiting, " + undone.held() + " deletes held" + (undone.lost() > 0 ? ", " + undone.lost() + " lost (verify lists them)" : ""));
     }
 
     private static String inWords(KeptSizes.Size size) {
@@ -109,6 +112,11 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
         json.addProperty("failed", task.undone().failed());
         json.addProperty("waiting", task.undone().waiting());
         json.addProperty("held", task.undone().held());
+        json.addProperty("parked", task.undone().parked());
+        json.addProperty("lost", task.undone().lost());
+        JsonObject troubles = new JsonObject();
+        task.troubles().forEach(trouble -> troubles.addProperty(trouble.kind().label(), trouble.message()));
+        json.add("troubles", troubles);
         keptOf(task).flatMap(KeptStatus::sizes).ifPresent(sizes -> {
             json.addProperty("versionsfiles", sizes.versions().files());
             json.addProperty("versionsbytes", sizes.versions().bytes());

@@ -17,6 +17,9 @@ import org.longshore.wire.FetchResult;
 /** The fetch actions that are running now, queued or not. */
 public final class Jobs {
     private static final Duration TURN_POLL = Duration.ofMillis(100);
+    /** The actions that work on a sending task's ledger. */
+    public static final Set<String> RUNS = Set.of("Synchronize", "Retry", "Verify");
+
     private static final Set<String> WRITING = Set.of("Insert", "Update", "Delete");
 
     /** Each with the tasks that it may touch. */
@@ -85,6 +88,16 @@ public final class Jobs {
                                 && job.getValue().contains(task))
                         .map(Map.Entry::getKey)
                         .findFirst());
+    }
+
+    /** Stops the task's runs, and those that wait for their turn. */
+    public synchronized void stopRuns(Task task) {
+        running.forEach((job, tasks) -> {
+            if (RUNS.contains(job.action()) && tasks.contains(task)) {
+                job.control().stop();
+            }
+        });
+        turnOf(task.key()).ifPresent(job -> job.control().stop());
     }
 
     private synchronized void enter(Job job, List<Task> tasks) {

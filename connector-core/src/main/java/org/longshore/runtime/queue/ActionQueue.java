@@ -2,6 +2,7 @@ package org.longshore.runtime.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -239,6 +240,13 @@ public final class ActionQueue {
         } else {
             job.control().stop();
         }
+    }
+
+    /** Stops or cancels the task's runs. The last goes first, so that none starts in the place of another. */
+    public synchronized void stopRuns(Task task) {
+        ImmutableList.copyOf(unfinished.values()).reverse().stream()
+                .filter(queued -> Jobs.RUNS.contains(queued.action) && queued.tasks.contains(task.key()))
+                .forEach(queued -> stop(queued.token));
     }
 
     public synchronized void setPaused(String token, boolean pause) {

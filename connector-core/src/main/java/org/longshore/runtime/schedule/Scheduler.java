@@ -47,6 +47,11 @@ public final class Scheduler {
         }
     }
 
+    /** Queues a run outside the schedule, unless one is unfinished. */
+    public void runNow(Task task) {
+        var unused = startRun.test(task);
+    }
+
     public Optional<Instant> nextRun(Task task) {
         return Optional.ofNullable(nextRuns.get(task.key()));
     }

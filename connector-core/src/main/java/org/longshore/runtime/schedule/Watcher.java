@@ -181,6 +181,9 @@ public final class Watcher {
                             task,
                             job,
                             () -> synchronizer.run(task, SyncOptions.changed(changed), job.report(), job.control())));
+        } catch (Control.Stopped stopped) {
+            // The files wait for the next sync. A watch that began again would scan the roots, and so undo the stop.
+            return true;
         } catch (Failure | ConfigException e) {
             LOG.warn("{}: {}", task.key(), e.getMessage());
             return false;

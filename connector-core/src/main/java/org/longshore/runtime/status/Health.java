@@ -1,11 +1,22 @@
 package org.longshore.runtime.status;
 
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
-/** For each task by name, in the order of the config: why it is not well, or empty if it is. */
-public record Health(Map<String, Optional<String>> tasks) {
-    public boolean isUp() {
-        return tasks.values().stream().allMatch(Optional::isEmpty);
+/** The troubles of each task, by its name, in the order of the config. */
+public record Health(Map<String, List<Trouble>> tasks) {
+    public enum Level {
+        UP,
+        /** Every end answers, but some files need attention. */
+        DEGRADED,
+        DOWN
+    }
+
+    public Level level() {
+        List<Trouble> all = tasks.values().stream().flatMap(List::stream).toList();
+        if (all.stream().anyMatch(trouble -> trouble.kind().isOutage())) {
+            return Level.DOWN;
+        }
+        return all.isEmpty() ? Level.UP : Level.DEGRADED;
     }
 }

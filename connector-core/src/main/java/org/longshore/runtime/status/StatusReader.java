@@ -1,14 +1,14 @@
 package org.longshore.runtime.status;
 
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.longshore.config.Settings;
+import org.longshore.ledger.Losses;
 import org.longshore.ledger.Outstanding;
 import org.longshore.ledger.Row;
 import org.longshore.ledger.Rows;
@@ -16,15 +16,12 @@ import org.longshore.ledger.Runs;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.Version;
-import org.longshore.runtime.job.Job;
+import org.longshore.runtime.probe.Probing;
 import org.longshore.runtime.queue.ActionQueue;
-import org.longshore.runtime.schedule.Watcher;
 import org.longshore.send.transfer.TargetStamp;
 import org.longshore.spi.Failure;
-import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.state.Database;
-import org.longshore.task.Tally;
 import org.longshore.task.Task;
 import org.longshore.wire.Counts;
 import org.longshore.wire.KeptSizes;
@@ -39,17 +36,26 @@ public final class StatusReader {
 
     private final Service service;
     private final Database database;
-    private final TaskFiguresCache figures;
+    private final TaskStatusReader tasks;
 
     public StatusReader(Service service) {
         this.service = service;
         database = service.state().database();
-        figures = new TaskFiguresCache(service.state());
+        tasks = new TaskStatusReader(service);
     }
 
-    public Overview overview() {
-        // A command reads the state beside the process that holds it, and cannot see that process's jobs.
-        boolean heldByAnother = service.state().isHeldByAnother();
+    /** How each task stands, in the order of the config. */
+    public List<TaskStatus> tasks(Probing probing) {
+        return tasks.read(probing);
+    }
+
+    public Health health() {
+        Map<String, List<Trouble>> troubles = new LinkedHashMap<>();
+        tasks(Probing.NOW).forEach(task -> troubles.put(task.name(), task.troubles()));
+        return new Health(troubles);
+    }
+
+    public Overview overview(Probing probing) {
         Setup setup = service.setup();
         ActionQueue queue = service.queue();
         return new Overview(
@@ -59,89 +65,42 @@ public final class StatusReader {
                 queue.waiting(),
                 queue.isPaused(),
                 setup.environment().now(),
-                setup.tasks().stream()
-                        .map(task -> statusOf(task, heldByAnother))
-                        .toList(),
-                recentRuns(heldByAnother),
+                tasks(probing),
+                recentRuns(),
                 service.throughput().samples());
     }
 
     public TaskFigures figures(Task task) {
-        return figures.of(task);
+        return tasks.figures(task);
     }
 
-    private TaskStatus statusOf(Task task, boolean heldByAnother) {
-        TaskFigures own = figures(task);
-        TaskStatus.Undone undone = new TaskStatus.Undone(
-                own.count(Outstanding.Kind.FAILED),
-                own.count(Outstanding.Kind.WAITING),
-                own.count(Outstanding.Kind.HELD));
-        Optional<Job> job = service.jobs().workingOn(task);
-        Tally tally = task.tally();
-        return new TaskStatus(
-                task.name(),
-                job.map(running -> running.control().isPaused() ? TaskStatus.Phase.PAUSED : TaskStatus.Phase.RUNNING)
-                        .orElseGet(() -> phaseWithNoJob(task, undone, heldByAnother)),
-                task.namespace().roots().stream().map(task::reference).toList(),
-                targetOf(task),
-                task.store().isWritable(),
-                Watcher.watches(task) && service.queue().isStarted(),
-                service.scheduler().nextRun(task),
-                own.lastSuccess(),
-                own.lastHeld(),
-                new TaskStatus.SinceStart(
-                        tally.landed(),
-                        tally.bytes(),
-                        Stream.of(Fault.values()).mapToLong(tally::errors).sum()),
-                undone,
-                job.map(running -> new TaskStatus.Work(
-                        running.action(),
-                        running.token(),
-                        running.started(),
-                        running.report().progress())));
-    }
-
-    private static Optional<String> targetOf(Task task) {
+    static Optional<String> targetOf(Task task) {
         Settings settings = task.settings();
         return Setup.sends(task)
                 ? Optional.of(settings.get(TransportSettings.HOST) + ":" + settings.get(TransportSettings.PORT))
                 : Optional.empty();
     }
 
-    private TaskStatus.Phase phaseWithNoJob(Task task, TaskStatus.Undone undone, boolean heldByAnother) {
-        if (heldByAnother
-                && new Runs(database).latest(task.key(), 1).stream().anyMatch(run -> run.finished() == null)) {
-            return TaskStatus.Phase.RUNNING;
-        } else if (service.queue().holds(task)) {
-            return TaskStatus.Phase.QUEUED;
-        } else if (undone.failed() > 0) {
-            return TaskStatus.Phase.FAILING;
-        }
-        return undone.held() > 0 ? TaskStatus.Phase.HOLDING : TaskStatus.Phase.IDLE;
-    }
+    
 
     /** Each task has its share of the list, so that a watched one does not crowd out the rest. */
-    private List<Overview.Run> recentRuns(boolean heldByAnother) {
+    private List<Overview.Run> recentRuns() {
         List<Task> senders =
                 service.setup().tasks().stream().filter(Setup::sends).toList();
         int share = Math.max(2, RECENT_RUNS / Math.max(1, senders.size()));
         List<Overview.Run> runs = new ArrayList<>();
         for (Task task : senders) {
             List<Runs.Item> latest = new Runs(database).latest(task.key(), share);
+            Optional<Runs.Item> underWay = tasks.runUnderWay(task);
             for (Runs.Item run : latest) {
-                runs.add(describe(task, run, heldByAnother ? run.equals(latest.get(0)) : isRunningHere(run)));
+                runs.add(describe(task, run, underWay.equals(Optional.of(run))));
             }
         }
         runs.sort(Comparator.comparingLong(Overview.Run::id).reversed());
         return runs;
     }
 
-    private boolean isRunningHere(Runs.Item run) {
-        return service.jobs()
-                .turnOf(run.task())
-                .filter(job -> !job.started().truncatedTo(ChronoUnit.MILLIS).isAfter(run.started()))
-                .isPresent();
-    }
+    
 
     /** @param alive whether a run with no recorded end is under way, as against killed */
     private static Overview.Run describe(Task task, Runs.Item run, boolean alive) {
@@ -193,8 +152,10 @@ public final class StatusReader {
 
     /** One page of what the task's runs have left undone, in order of path. */
     public List<UndoneItem> undone(Task task, Outstanding.Kind kind, String afterPath, int most) {
+        boolean outdated = kind == Outstanding.Kind.FAILED
+                && tasks.hasOutdatedFailure(task, service.probes().ask(task, Probing.RECENT).join());
         return new Outstanding(database, task.key())
-                .page(kind, afterPath, most).stream()
+                .page(kind, outdated && afterPath.isEmpty() ? Outstanding.WHOLE_TASK.path() : afterPath, most).stream()
                         .map(item -> new UndoneItem(
                                 task.name(),
                                 item.source().equals(Outstanding.WHOLE_TASK)
@@ -202,8 +163,18 @@ public final class StatusReader {
                                         : Optional.of(task.reference(item.source())),
                                 item.source().path(),
                                 item.reason(),
+                                item.deleting(),
                                 item.since(),
                                 item.deleting() ? Optional.empty() : outlookOf(task, item.source())))
+                        .toList();
+    }
+
+    /** One page of the copies that verify has found missing or altered, in order of their references. */
+    public List<UndoneItem> lost(Task task, String afterReference, int most) {
+        return new Losses(database, task.key())
+                .page(afterReference, most).stream()
+                        .map(loss -> new UndoneItem(
+                                task.name(), Optional.of(task.reference(loss.source())), loss.reference(), loss.reason(), false, loss.since(), Optional.empty()))
                         .toList();
     }
 

@@ -6,7 +6,9 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.longshore.ledger.Losses;
 import org.longshore.ledger.Outstanding;
+import org.longshore.ledger.Rows;
 import org.longshore.ledger.Runs;
 import org.longshore.runtime.Setup;
 import org.longshore.state.State;
@@ -14,17 +16,17 @@ import org.longshore.task.Task;
 
 /** What the state file says of one task: what its runs have left undone, and when one last went well. */
 public record TaskFigures(
-        Task task, Map<Outstanding.Kind, Outstanding.Summary> outstanding, Optional<Instant> lastSuccess) {
+        Task task, Map<Outstanding.Kind, Outstanding.Summary> outstanding, long parked, long lost, Optional<Instant> lastSuccess) {
     static TaskFigures of(Task task, State state) {
         if (!Setup.sends(task)) {
-            return new TaskFigures(task, Map.of(), task.tally().lastLanding());
+            return new TaskFigures(task, Map.of(), 0, 0, task.tally().lastLanding());
         }
         Outstanding table = new Outstanding(state.database(), task.key());
         Map<Outstanding.Kind, Outstanding.Summary> outstanding = new EnumMap<>(Outstanding.Kind.class);
         for (Outstanding.Kind kind : Outstanding.Kind.values()) {
             table.summary(kind).ifPresent(summary -> outstanding.put(kind, summary));
         }
-        return new TaskFigures(task, outstanding, new Runs(state.database()).lastSuccess(task.key()));
+        return new TaskFigures(task, outstanding, new Rows(state.database()).parkedCount(task.key()), new Losses(state.database(), task.key()).count(), new Runs(state.database()).lastSuccess(task.key()));
     }
 
     public long count(Outstanding.Kind kind) {
@@ -33,8 +35,8 @@ public record TaskFigures(
                 .orElse(0L);
     }
 
-    Optional<Instant> lastHeld() {
-        return Optional.ofNullable(outstanding.get(Outstanding.Kind.HELD)).map(Outstanding.Summary::newest);
+    Optional<Instant> newest(Outstanding.Kind kind) {
+        return Optional.ofNullable(outstanding.get(kind)).map(Outstanding.Summary::newest);
     }
 
     /** When a run first had to leave behind the oldest of the files that have still not landed. */

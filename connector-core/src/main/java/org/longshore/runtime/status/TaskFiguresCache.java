@@ -32,7 +32,7 @@ final class TaskFiguresCache {
             return earlier.figures();
         }
         TaskFigures figures = TaskFigures.of(task, state);
-        if (Stream.of(Outstanding.Kind.values()).mapToLong(figures::count).sum() > MANY) {
+        if (Stream.of(Outstanding.Kind.values()).mapToLong(figures::count).sum() + figures.lost() > MANY) {
             kept.put(
                     task.key(),
                     new Kept(

@@ -8,12 +8,13 @@ import java.util.Optional;
  *
  * @param reference empty if the trouble is the whole task's
  * @param path its place in the order of the listing
+ * @param deleting whether it is the delete of the file's copy that is undone
  * @param outlook for a failed file, when it is tried again
  */
 public record UndoneItem(
         String task,
         Optional<String> reference,
         String path,
-        String message,
+        String message, boolean deleting,
         Instant since,
         Optional<String> outlook) {}

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.longshore.ledger.Ledger;
 import org.longshore.plan.Offer;
@@ -51,6 +52,7 @@ public final class BatchSender {
 
     /** {@code queued} batches go to the target's queue unread. The others are read here, and answered at once. */
     void send(List<Offer> offers, boolean queued) {
+        AtomicLong sending = new AtomicLong();
         Transfer.Listener listener = new Transfer.Listener() {
             @Override
             public void checksumKnown(Transfer transfer) {
@@ -62,14 +64,21 @@ public final class BatchSender {
 
             @Override
             public void bytesSent(long count) {
-                claims.reporter().sent(count);
+                sending.addAndGet(count);
+                claims.reporter().sending(count);
             }
         };
         List<Transfer> transfers = offers.stream()
                 .map(offer -> new Transfer(claims.task(), claims.policy(), offer, control, listener))
                 .toList();
         Map<Transfer, Fault> refusals = new HashMap<>();
-        Map<Transfer, Failure> unanswered = retryLoop.run(transfers, left -> new Attempt(queued, refusals).make(left));
+        Map<Transfer, Failure> unanswered = retryLoop.run(transfers, left -> {
+            try {
+                return new Attempt(queued, refusals).make(left);
+            } finally {
+                claims.reporter().sending(-sending.getAndSet(0));
+            }
+        });
         if (!unanswered.isEmpty()) {
             claims.ledger().transaction(() -> unanswered.forEach(outcomes::notLanded));
         }

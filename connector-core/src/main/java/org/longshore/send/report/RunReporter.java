@@ -64,9 +64,9 @@ public final class RunReporter {
         report.activity(text);
     }
 
-    /** Bytes that have gone to the target, and have no receipt yet. */
-    public void sent(long bytes) {
-        report.sent(bytes);
+    /** Bytes that have gone to the target, and have no receipt yet. A negative number takes them off again. */
+    public void sending(long bytes) {
+        report.sending(bytes);
     }
 
     public void landed(Entry file, Outcome.Landed receipt, boolean isUpdate) {

@@ -127,6 +127,7 @@ public final class ResultXml {
                 .with("maximum", progress.total())
                 .with("estimated", progress.estimated())
                 .with("bytes", progress.bytes())
+                .with("sending", progress.sending())
                 .with("maximumbytes", progress.totalBytes());
     }
 
@@ -137,6 +138,7 @@ public final class ResultXml {
                 stage.number("maximum"),
                 stage.flag("estimated"),
                 stage.number("bytes"),
+                stage.number("sending"),
                 stage.number("maximumbytes"));
     }
 

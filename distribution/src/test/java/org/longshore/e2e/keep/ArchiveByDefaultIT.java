@@ -56,9 +56,9 @@ class ArchiveByDefaultIT {
         Shared.hdfs().client().delete(feed.landing().file("lost"), false);
         feed.landing().write("altered", "x");
 
-        feed.verify("verified=1", "missing=1", "altered=1", "errors=2");
+        feed.verify("verified=1", "missing=1", "altered=1");
         feed.sync("archived=3");
-        feed.verify("verified=1", "missing=1", "altered=1", "errors=2");
+        feed.verify("verified=1", "missing=1", "altered=1");
 
         Shared.hdfs().client().delete(feed.landing().file("altered"), false);
         Feed.assertCounts(feed.fetch("Verify", "Forget=true"), "verified=1", "forgotten=2");
@@ -218,6 +218,6 @@ class ArchiveByDefaultIT {
 
         Shared.hdfs().client().delete(feed.landing().file("1/file"), false);
 
-        feed.verify("verified=1", "missing=1", "errors=1");
+        feed.verify("verified=1", "missing=1");
     }
 }
