@@ -2,9 +2,11 @@ package org.longshore.aci;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.longshore.aci.call.Action;
 import org.longshore.aci.call.ActionSpec;
 import org.longshore.aci.fetch.Fetch;
 import org.longshore.aci.fetch.FetchRequestAction;
+import org.longshore.aci.fetch.QueuedFetch;
 import org.longshore.aci.receiving.HandshakeAction;
 import org.longshore.aci.receiving.KeptActions;
 import org.longshore.aci.receiving.ListAction;
@@ -29,17 +31,25 @@ import org.longshore.runtime.status.StatusReader;
 /** All the actions of one serving connector. */
 public final class Actions {
     private final Fetch fetch;
-    private final RequestLog requestLog = new RequestLog();
+    private final RequestHandler queueHandler;
+    private final RequestLog requestLog;
     private final Dispatcher actionPort;
     private final Dispatcher servicePort;
 
     public Actions(Service service) {
+        this(service, new RequestLog(), List.of());
+    }
+
+    /** The log outlasts a reload. {@code ofTheProcess} are the actions that replace the config or the state. */
+    public Actions(Service service, RequestLog requestLog, List<Action> ofTheProcess) {
+        this.requestLog = requestLog;
+        queueHandler = new QueuedFetch(service);
         Setup setup = service.setup();
         Receiver receiver = service.receiver();
         StatusReader status = new StatusReader(service);
         fetch = new Fetch(service);
         servicePort = new Dispatcher(
-                List.of(new ServiceActions.Stop(service::requestStop), new ServiceActions.Status(service::isStopping)));
+                List.of(new ServiceActions.Stop(service::requestStop), new ServiceActions.Status(service::isStopping)), List.of());
         actionPort = new Dispatcher(List.of(
                 new FetchRequestAction(fetch, service.queue()),
                 new QueueInfoAction(service.queue(), service.jobs()),
@@ -68,7 +78,7 @@ public final class Actions {
                 new GetVersionAction(
                         setup, service.productUid(), setup.environment().now()),
                 new GetStatusAction(setup, fetch),
-                new HelpAction(setup, fetch, this::specs)));
+                new HelpAction(setup, fetch, this::specs)), ofTheProcess);
     }
 
     private List<ActionSpec> specs() {
@@ -90,6 +100,6 @@ public final class Actions {
 
     /** What the queue runs its requests with. */
     public RequestHandler queueHandler() {
-        return fetch;
+        return queueHandler;
     }
 }

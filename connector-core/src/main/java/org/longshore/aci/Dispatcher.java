@@ -1,5 +1,6 @@
 package org.longshore.aci;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,8 +18,8 @@ import org.longshore.wire.ErrorCode;
 public final class Dispatcher {
     private final Map<String, Action> actions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    Dispatcher(List<Action> actions) {
-        actions.forEach(action -> this.actions.put(action.spec().name(), action));
+    Dispatcher(List<Action> actions, List<Action> further) {
+        Iterables.concat(actions, further).forEach(action -> this.actions.put(action.spec().name(), action));
     }
 
     List<ActionSpec> specs() {

@@ -6,6 +6,7 @@ import java.util.concurrent.Callable;
 import org.longshore.cli.log.Logs;
 import org.longshore.cli.output.Terminal;
 import org.longshore.config.Config;
+import org.longshore.config.ConfigException;
 import org.longshore.config.Setting;
 import org.longshore.runtime.Setup;
 import org.longshore.server.AccessSettings;
@@ -25,6 +26,11 @@ abstract class ConfigCommand implements Callable<Integer> {
     private Path file;
 
     abstract Exit run(Setup setup);
+
+    /** For the commands that have something to say of a connector which still serves an earlier, valid config. */
+    Exit runWithInvalid(Path config, ConfigException problem) {
+        throw problem;
+    }
 
     /** Whether the log also goes to the terminal. Other commands print their own account. */
     boolean showsLog() {
@@ -51,10 +57,16 @@ abstract class ConfigCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        Config config = Config.read(file);
-        List<Setting<?>> declared =
-                Setup.declarations(main.connector(), Setting.declaredIn(AccessSettings.class, Logs.class));
-        Setup setup = Setup.of(main.connector(), config, declared, Logs.files(config));
+        Config config;
+        Setup setup;
+        try {
+            config = Config.read(file);
+            List<Setting<?>> declared =
+                    Setup.declarations(main.connector(), Setting.declaredIn(AccessSettings.class, Logs.class));
+            setup = Setup.of(main.connector(), config, declared, Logs.files(config));
+        } catch (ConfigException problem) {
+            return runWithInvalid(file, problem).code();
+        }
         setup.warnings().forEach(warning -> Terminal.complain("warning: " + warning));
         Logs.start(config, showsLog());
         return run(setup).code();

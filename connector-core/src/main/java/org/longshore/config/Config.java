@@ -25,9 +25,15 @@ public final class Config {
     private final List<Path> sources;
     private final Map<String, Map<String, Value>> sections;
     private final List<String> warnings;
+    private final ScriptTexts scripts;
     private final Map<List<Object>, Optional<?>> remembered = new ConcurrentHashMap<>();
 
     Config(Path file, List<Path> sources, Map<String, Map<String, Value>> sections, List<String> warnings) {
+        this(file, sources, sections, warnings, new ScriptTexts());
+    }
+
+    private Config(Path file, List<Path> sources, Map<String, Map<String, Value>> sections, List<String> warnings, ScriptTexts scripts) {
+        this.scripts = scripts;
         this.file = file;
         this.sources = List.copyOf(sources);
         this.sections = sections;
@@ -50,6 +56,10 @@ public final class Config {
 
     public Path file() {
         return file;
+    }
+
+    public ScriptTexts scripts() {
+        return scripts;
     }
 
     public Path folder() {
@@ -142,7 +152,7 @@ public final class Config {
         values.putAll(sections.getOrDefault(section, Map.of()));
         values.put(value.key(), value);
         copy.put(section, values);
-        return new Config(file, sources, copy, warnings);
+        return new Config(file, sources, copy, warnings, scripts);
     }
 
     static <V> Map<String, V> anyCase() {

@@ -29,7 +29,7 @@ public enum Scope {
         return shared;
     }
 
-    List<String> searchOrder(String own) {
+    public List<String> searchOrder(String own) {
         return ownSectionFirst
                 ? Stream.concat(Stream.of(Config.EVERY_TASK, own), shared().stream())
                         .toList()

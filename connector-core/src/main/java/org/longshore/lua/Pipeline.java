@@ -3,7 +3,6 @@ package org.longshore.lua;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.ArrayList;
@@ -13,8 +12,8 @@ import java.util.Optional;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.longshore.config.ConfigException;
 import org.longshore.config.Settings;
-import org.longshore.task.Document;
 import org.longshore.spi.Failure;
+import org.longshore.task.Document;
 
 /** A task's steps, ready to run. For one thread at a time; pipelines share nothing with each other. */
 public final class Pipeline {
@@ -52,8 +51,9 @@ public final class Pipeline {
         MessageDigest hash = DigestUtils.getSha256Digest();
         for (Step step : steps) {
             if (step instanceof Step.Script script) {
-                byte[] source = read(script.file());
+                byte[] source = read(script.file(), task);
                 Interpreter interpreter = new Interpreter(script.file(), source, task);
+                task.config().scripts().loadedWell(script.file(), source);
                 stages.add(new Stage(String.valueOf(script.file().getFileName()), interpreter::handle));
                 mix(hash, "Lua", source);
             } else if (step instanceof Step.Meta meta) {
@@ -96,9 +96,9 @@ public final class Pipeline {
         return digest;
     }
 
-    private static byte[] read(Path script) {
+    private static byte[] read(Path script, Settings task) {
         try {
-            return Files.readAllBytes(script);
+            return task.config().scripts().read(script);
         } catch (IOException e) {
             throw new ConfigException(Failure.of("read the script " + script, e).getMessage()
                     + "; check the path after Lua:, which is relative to the config file");

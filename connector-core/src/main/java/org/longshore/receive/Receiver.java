@@ -1,9 +1,4 @@
 package org.longshore.receive;
-import org.longshore.receive.write.Writers;
-import org.longshore.receive.write.Sweeper;
-import org.longshore.receive.write.Committer;
-import org.longshore.receive.write.LandSettings;
-import org.longshore.receive.write.DocumentWriter;
 
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +10,11 @@ import org.longshore.keep.Area;
 import org.longshore.keep.Areas;
 import org.longshore.keep.BinAllocator;
 import org.longshore.keep.StoredHoldings;
+import org.longshore.receive.write.Committer;
+import org.longshore.receive.write.DocumentWriter;
+import org.longshore.receive.write.LandSettings;
+import org.longshore.receive.write.Sweeper;
+import org.longshore.receive.write.Writers;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Environment;
@@ -48,6 +48,10 @@ public final class Receiver implements AutoCloseable {
     private final Handshaker handshaker;
     private final Inserter inserter;
     private final Changer changer;
+    private final Stamps stamps;
+    private final Committer committer;
+    private final BinAllocator bins;
+    private final Offload offload;
 
     /** A receiver that lands every document itself. */
     public Receiver(List<Task> tasks, State state) {
@@ -70,13 +74,40 @@ public final class Receiver implements AutoCloseable {
         Task first = all.get(0);
         writers = new Writers(
                 first.environment(), Settings.of(first.settings().config()).get(LandSettings.WRITERS));
-        Stamps stamps = new Stamps(state.database(), sweeper);
-        Committer committer = new Committer(stamps::requireCurrent);
-        BinAllocator bins = new BinAllocator(first.environment(), areas::add);
+        stamps = new Stamps(state.database(), sweeper);
+        bins = new BinAllocator(first.environment(), areas::add);
+        this.offload = offload;
         handshaker = new Handshaker(tasks, ownFiles, stamps);
-        inserter = new Inserter(
-                tasks, offload, stamps, new DocumentWriter(committer, bins), bins, sweeper, writers, receipts);
+        committer = new Committer(stamps::requireCurrent);
+        inserter = newInserter();
         changer = new Changer(tasks, committer, bins, sweeper, writers);
+    }
+
+    private Receiver(Receiver earlier, List<Task> all, List<String> ownFiles) {
+        tasks = new Tasks(all);
+        sweeper = earlier.sweeper;
+        areas = earlier.areas;
+        receipts = earlier.receipts;
+        writers = earlier.writers;
+        stamps = earlier.stamps;
+        bins = earlier.bins;
+        offload = earlier.offload;
+        committer = earlier.committer;
+        handshaker = new Handshaker(tasks, ownFiles, stamps);
+        inserter = newInserter();
+        changer = new Changer(tasks, committer, bins, sweeper, writers);
+    }
+
+    private Inserter newInserter() {
+        return new Inserter(tasks, offload, stamps, new DocumentWriter(committer, bins), bins, sweeper, writers, receipts);
+    }
+
+    /**
+     * A receiver for the tasks of an edited config. Requests in flight finish with this one, and the two share their
+     * locks, stamps and writers, so only the later one is closed.
+     */
+    public Receiver with(List<Task> edited, List<String> ownFiles) {
+        return new Receiver(this, edited, ownFiles);
     }
 
     /**

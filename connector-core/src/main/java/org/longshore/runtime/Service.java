@@ -5,13 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
 import org.longshore.feature.Features;
 import org.longshore.job.JobOffload;
 import org.longshore.receive.Receiver;
+import org.longshore.runtime.job.InFlight;
 import org.longshore.runtime.job.Jobs;
 import org.longshore.runtime.probe.EndProbes;
 import org.longshore.runtime.queue.ActionQueue;
@@ -22,6 +26,7 @@ import org.longshore.runtime.schedule.Scheduler;
 import org.longshore.runtime.schedule.Watcher;
 import org.longshore.spi.Environment;
 import org.longshore.state.State;
+import org.longshore.task.Task;
 import org.longshore.task.Threads;
 import org.longshore.wire.Transport;
 import org.longshore.wire.http.HttpTransport;
@@ -30,20 +35,28 @@ import org.longshore.wire.http.HttpTransport;
 public final class Service implements AutoCloseable {
     private static final Duration LONGEST_DRAIN = Duration.ofSeconds(15);
 
-    private final Setup setup;
+    
     private final State state;
-    private final Transport.Factory transports;
+    private final Transport.Factory toOtherConnectors;
     private final Spool spool;
-    private final Receiver receiver;
+    
     private final Jobs jobs;
-    private final TaskRunner runner;
+    private final InFlight inFlight = new InFlight();
     private final ActionQueue queue;
     private final Scheduler scheduler;
-    private final List<Watcher> watchers;
+    private final List<Watcher> watchers = new CopyOnWriteArrayList<>();
     private final Throughput throughput;
-    private final EndProbes probes;
+    private final CatchUp catchUp = new CatchUp(this);
     private final CompletableFuture<Boolean> stopRequest = new CompletableFuture<>();
-    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(3, Threads.named("timer"));
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Threads.named("timer"));
+
+    // A reload replaces these.
+    private volatile Setup setup;
+    private volatile Receiver receiver;
+    private volatile TaskRunner runner;
+    private volatile EndProbes probes;
+    private volatile ScheduledExecutorService chores = newChores();
+    private volatile Optional<String> refusedReload = Optional.empty();
 
     /** A connector whose tasks reach their targets over HTTP. */
     public Service(Setup setup, State state) {
@@ -55,19 +68,25 @@ public final class Service implements AutoCloseable {
         this.setup = setup;
         this.state = state;
         Features.ALL.createTables(state.database());
-        this.transports = transports;
+        toOtherConnectors = transports;
         Environment environment = setup.environment();
         spool = new Spool(state, setup.settings().get(QueueSettings.SPOOL_SIZE));
         receiver = new Receiver(setup.tasks(), state, new JobOffload(state), setup.ownFiles());
         jobs = new Jobs(environment);
-        runner = new TaskRunner(setup, state, jobs, transports);
+        runner = newRunner();
         queue = new ActionQueue(setup.settings(), state, spool, jobs, environment, this::newToken);
         scheduler = Scheduler.on(queue, timer, environment);
-        watchers = setup.tasks().stream()
-                .map(task -> new Watcher(task, runner.synchronizer(), jobs, this::isStopping))
-                .toList();
+        
         throughput = new Throughput(setup.tasks(), environment);
-        probes = new EndProbes(this.transports);
+        probes = new EndProbes(runner.transports());
+    }
+
+    private TaskRunner newRunner() {
+        return new TaskRunner(setup, state, jobs, toOtherConnectors);
+    }
+
+    private static ScheduledExecutorService newChores() {
+        return Executors.newScheduledThreadPool(3, Threads.named("chores"));
     }
 
     /** A token in the vendor's form, which names the connector that gave it. */
@@ -93,7 +112,7 @@ public final class Service implements AutoCloseable {
     }
 
     public Transport.Factory transports() {
-        return transports;
+        return runner.transports();
     }
 
     public Spool spool() {
@@ -102,6 +121,10 @@ public final class Service implements AutoCloseable {
 
     public Receiver receiver() {
         return receiver;
+    }
+
+    public InFlight inFlight() {
+        return inFlight;
     }
 
     public Jobs jobs() {
@@ -135,9 +158,67 @@ public final class Service implements AutoCloseable {
     /** Starts what only a serving connector does: the queue, the housekeeping, the schedules and the watches. */
     public void startBackgroundWork(RequestHandler handler) {
         queue.start(handler);
-        new Housekeeping(setup, state, receiver, queue, throughput, new CatchUp(this)).start(timer);
-        setup.tasks().forEach(scheduler::start);
-        watchers.forEach(Watcher::start);
+        startChores();
+        setup.tasks().forEach(this::start);
+    }
+
+    private void startChores() {
+        new Housekeeping(setup, state, receiver, queue, throughput, catchUp).start(chores);
+    }
+
+    private void start(Task task) {
+        scheduler.start(task);
+        Watcher watcher = new Watcher(
+                task, (options, job) -> inFlight.run(() -> runner.landWatched(task, options, job)), jobs, this::isStopping);
+        watchers.add(watcher);
+        watcher.start();
+    }
+
+    private void stop(Task task) {
+        scheduler.stop(task);
+        List<Watcher> own = watchers.stream().filter(watcher -> watcher.task().key().equals(task.key())).toList();
+        own.forEach(Watcher::stop);
+        watchers.removeAll(own);
+        jobs.retire(task);
+    }
+
+    /**
+     * Goes over to an edited config while serving.
+     *
+     * @param ending the present tasks that it changes or removes
+     * @param starting its tasks that are changed or new
+     */
+    public void reconfigure(Setup edited, List<Task> ending, List<Task> starting) {
+        synchronized (this) {
+            setup = edited;
+            receiver = receiver.with(edited.tasks(), edited.ownFiles());
+            runner = newRunner();
+            probes = new EndProbes(runner.transports());
+            refusedReload = Optional.empty();
+        }
+        ending.forEach(this::stop);
+        throughput.reconfigure(edited.tasks());
+        queue.reconfigure(edited.settings());
+        chores.shutdown();
+        chores = newChores();
+        startChores();
+        starting.forEach(this::start);
+    }
+
+    /** Builds something from several parts of this service, with no reload in between. */
+    public synchronized <T> T underOneConfig(Supplier<T> build) {
+        return build.get();
+    }
+
+    /** Notes why the config file is not the one in use. The scripts stay as they are too. */
+    public void refuseReload(String why) {
+        setup.config().scripts().freeze();
+        refusedReload = Optional.of(why);
+    }
+
+    /** Why the latest reload was refused, if it was. */
+    public Optional<String> refusedReload() {
+        return refusedReload;
     }
 
     public void requestStop() {
@@ -156,8 +237,17 @@ public final class Service implements AutoCloseable {
     public void drain() {
         requestStop();
         timer.shutdownNow();
+        chores.shutdownNow();
         queue.shutDown();
         jobs.drain(LONGEST_DRAIN);
+    }
+
+    /** Ends all work, however long that takes, and leaves the state open for another service. */
+    public void end() {
+        drain();
+        queue.awaitEnd();
+        jobs.awaitEnd();
+        receiver.close();
     }
 
     @Override

@@ -28,7 +28,7 @@ public final class ServiceSettings {
             Type.PORT,
             "",
             "A second port, for Stop and GetStatus. By default there is none.");
-    static final Setting<Path> STATE = Setting.of(
+    public static final Setting<Path> STATE = Setting.of(
             Scope.CONNECTOR,
             "DatastoreDirectory",
             Type.PATH,
@@ -36,6 +36,13 @@ public final class ServiceSettings {
             "Holds the ledger and the queue. By default state/NAME, for a config file NAME.cfg.");
     static final Setting<Duration> HISTORY_RETENTION = Setting.of(
             Scope.CONNECTOR, "HistoryRetention", Type.DURATION, "30d", "How long each document's events are kept.");
+
+    public static final Setting<Path> BACKUPS = Setting.of(
+            Scope.CONNECTOR,
+            "BackupDirectory",
+            Type.PATH,
+            "",
+            "The folder that BackupServer writes in and RestoreServer reads from. Without it, both are refused.");
 
     private ServiceSettings() {}
 

@@ -135,6 +135,10 @@ public record Setup(
                 .collect(Collectors.collectingAndThen(Collectors.joining("\n"), DigestUtils::sha256Hex));
     }
 
+    public Setup withTasks(List<Task> others) {
+        return new Setup(connector, config, declared, others, ownFiles, warnings, digest);
+    }
+
     public Settings settings() {
         return Settings.of(config);
     }

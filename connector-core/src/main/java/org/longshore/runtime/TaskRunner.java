@@ -13,6 +13,7 @@ import org.longshore.plan.SyncOptions;
 import org.longshore.runtime.job.Job;
 import org.longshore.runtime.job.Jobs;
 import org.longshore.send.Synchronizer;
+import org.longshore.spi.Control;
 import org.longshore.spi.Location;
 import org.longshore.state.State;
 import org.longshore.task.Task;
@@ -28,7 +29,7 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
     private static final Logger LOG = LoggerFactory.getLogger("log.synchronize");
     private static final int PAGE = 10_000;
 
-    Synchronizer synchronizer() {
+    private Synchronizer synchronizer() {
         return new Synchronizer(state, setup.tasks(), Features.ALL, transports);
     }
 
@@ -40,6 +41,15 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
                 Housekeeping.expireHistory(setup, state);
             }
         });
+    }
+
+    /** A watch outlasts a reload that leaves its task untouched, and its runs then have the new config. */
+    void landWatched(Task watched, SyncOptions options, Job job) {
+        Task task = setup.tasks().stream()
+                .filter(current -> current.store().equals(watched.store()))
+                .findFirst()
+                .orElseThrow(Control.Stopped::new);
+        jobs.inTurn(task, job, () -> run(task, options, job.report(), job));
     }
 
     /** Sends these files even if they are unchanged, and counts them in a report apart from the job's. */

@@ -18,7 +18,7 @@ public final class Throughput {
 
     private record Totals(Instant time, long files, long bytes) {}
 
-    private final List<Task> tasks;
+    private List<Task> tasks;
     private final Environment environment;
     private final Deque<Sample> samples = new ArrayDeque<>();
     private Totals last;
@@ -35,6 +35,11 @@ public final class Throughput {
                 environment.now(),
                 tasks.stream().mapToLong(task -> task.tally().landed()).sum(),
                 tasks.stream().mapToLong(task -> task.tally().bytes()).sum());
+    }
+
+    synchronized void reconfigure(List<Task> edited) {
+        tasks = edited;
+        last = totals();
     }
 
     synchronized void sample() {

@@ -172,7 +172,7 @@ final class Access {
     private String adviceFor(Caller caller, String grant) {
         Optional<LocalUser> user = caller.user();
         if (user.isPresent() && !caller.hasCredentials()) {
-            return ". To allow it, add these lines to the connector's config, and restart it:\n"
+            return ". To allow it, add these lines to the connector's config, and reload it:\n"
                     + linesGranting(grant, user.get());
         }
         return (ownUser.isEmpty() && caller.address().isLoopbackAddress()

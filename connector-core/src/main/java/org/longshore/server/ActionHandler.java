@@ -17,7 +17,6 @@ import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.ConnectionMetaData;
-import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
@@ -29,6 +28,7 @@ import org.longshore.aci.call.Call;
 import org.longshore.aci.call.Reply;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.ServiceSettings;
+import org.longshore.runtime.job.InFlight;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.wire.ErrorCode;
@@ -37,7 +37,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Turns a request into a call, and its reply or failure into a response. */
-final class ActionHandler extends Handler.Abstract {
+final class ActionHandler {
     private static final Logger LOG = LoggerFactory.getLogger(ActionHandler.class);
     /** A form is sent in one go. A multipart body may be throttled, so it has the connection's longer timeout. */
     private static final Duration LONGEST_SILENCE_IN_A_FORM = Duration.ofSeconds(30);
@@ -59,8 +59,19 @@ final class ActionHandler extends Handler.Abstract {
         this.commandPort = commandPort;
     }
 
-    @Override
-    public boolean handle(Request request, Response response, Callback callback) {
+    ActionHandler with(Service otherService, Actions otherActions) {
+        return new ActionHandler(otherService, otherActions, access, browserGuard, commandPort);
+    }
+
+    ActionHandler with(Access otherAccess, BrowserGuard otherGuard) {
+        return new ActionHandler(service, actions, otherAccess, otherGuard, commandPort);
+    }
+
+    InFlight inFlight() {
+        return service.inFlight();
+    }
+
+    void handle(Request request, Response response, Callback callback) {
         // A long action is not idleness. A read or write that stalls still times out.
         request.addIdleTimeoutListener(timeout -> false);
         RequestBody body = new RequestBody(request);
@@ -81,7 +92,6 @@ final class ActionHandler extends Handler.Abstract {
             LOG.debug("the answer was cut off: {}", Failure.reasonOf(e));
             callback.failed(e);
         }
-        return true;
     }
 
     private Reply.Raw answer(Request request, InputStream body, RequestDecoder decoder) {

@@ -6,14 +6,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.jetty.server.ConnectionFactory;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.LowResourceMonitor;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.longshore.aci.Actions;
 import org.longshore.config.Setting;
@@ -36,6 +41,8 @@ public final class ActionServer implements AutoCloseable {
     private final Settings settings;
     private final Optional<Tls> tls;
     private final CommandPort commandPort;
+    private final List<SslContextFactory.Server> secured = new ArrayList<>();
+    private volatile ActionHandler handler;
 
     /** Takes the ports, but answers nothing until {@link #start}. */
     public ActionServer(Service service, Actions actions) {
@@ -45,13 +52,52 @@ public final class ActionServer implements AutoCloseable {
         server = new Server(threads);
         tls = Tls.namedBy(settings, AccessSettings.SSL_CONFIG);
         commandPort = new CommandPort(ServiceSettings.stateFolder(settings.config()));
-        server.setHandler(new GracefulHandler(new ActionHandler(
-                service, actions, new Access(settings), new BrowserGuard(settings, tls), commandPort)));
+        handler = new ActionHandler(service, actions, new Access(settings), new BrowserGuard(settings, tls), commandPort);
+        server.setHandler(new GracefulHandler(new Handler.Abstract() {
+            @Override
+            public boolean handle(Request request, Response response, Callback callback) {
+                handler.inFlight().run(() -> handler.handle(request, response, callback));
+                return true;
+            }
+        }));
         server.setStopTimeout(2000);
         server.addBean(makingRoomWhenBusy(server));
         listen(ServiceSettings.PORT);
         if (settings.find(ServiceSettings.SERVICE_PORT).isPresent()) {
             listen(ServiceSettings.SERVICE_PORT);
+        }
+    }
+
+    /** The callers and certificates of a config, read from their files. */
+    record Protection(Access access, BrowserGuard guard, Optional<SslContextFactory.Server> tls) {
+        static Protection of(Settings settings) {
+            Optional<Tls> tls = Tls.namedBy(settings, AccessSettings.SSL_CONFIG);
+            return new Protection(new Access(settings), new BrowserGuard(settings, tls), tls.map(Tls::server));
+        }
+    }
+
+    /** Applies to each later request, also on a connection that is open. The ports stay as they are. */
+    void protectWith(Protection protection) {
+        handler = handler.with(protection.access(), protection.guard());
+        protection.tls().ifPresent(fresh -> secured.forEach(live -> renew(live, fresh)));
+    }
+
+    /** Requests in flight finish with the actions that they began with. */
+    void answerWith(Service service, Actions actions) {
+        handler = handler.with(service, actions);
+    }
+
+    private static void renew(SslContextFactory.Server live, SslContextFactory.Server fresh) {
+        try {
+            live.reload(unused -> {
+                live.setKeyStore(fresh.getKeyStore());
+                live.setTrustStore(fresh.getTrustStore());
+                live.setIncludeProtocols(fresh.getIncludeProtocols());
+                live.setNeedClientAuth(fresh.getNeedClientAuth());
+                live.setWantClientAuth(fresh.getWantClientAuth());
+            });
+        } catch (Exception e) {
+            throw Failure.invalid("cannot use the new certificates: " + Failure.reasonOf(e));
         }
     }
 
@@ -84,7 +130,9 @@ public final class ActionServer implements AutoCloseable {
         secured.ifPresent(section -> {
             // Checking the host name is the client's job.
             http.addCustomizer(new SecureRequestCustomizer(false));
-            layers.add(new SslConnectionFactory(section.server(), "http/1.1"));
+            SslContextFactory.Server factory = section.server();
+            this.secured.add(factory);
+            layers.add(new SslConnectionFactory(factory, "http/1.1"));
         });
         layers.add(new RawTargetConnectionFactory(http));
         ServerConnector connector = new ServerConnector(server, 1, 1, layers.toArray(ConnectionFactory[]::new));

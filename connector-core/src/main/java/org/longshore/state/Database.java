@@ -78,9 +78,26 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** Opens a file of any format, and does not migrate it. */
+    static Database asItIs(Path file, boolean readOnly) {
+        return new Database(file, connect(file, readOnly), Environment.SYSTEM);
+    }
+
+    /** Takes over all the content of another file, in one transaction. Readers in other processes are not disturbed. */
+    synchronized void replaceWith(Path other) {
+        try {
+            int code = ((SQLiteConnection) connection).getDatabase().restore("main", other.toString(), null);
+            if (code != SQLiteErrorCode.SQLITE_OK.code) {
+                throw new SQLException(SQLiteErrorCode.getErrorCode(code).message, "", code);
+            }
+        } catch (SQLException e) {
+            throw failure(file, e);
+        }
+    }
+
     /** Reads all of a file, of any format, and fails if it is damaged. It changes nothing. */
     static void requireIntact(Path file) {
-        try (Database database = new Database(file, connect(file, true), Environment.SYSTEM)) {
+        try (Database database = asItIs(file, true)) {
             String finding = database.first("PRAGMA integrity_check(1)", row -> row.getString(1))
                     .orElseThrow();
             if (!finding.equals("ok")) {

@@ -15,7 +15,7 @@ import org.longshore.spi.Failure;
 public record QueueTable(Database database) {
     private static final String COLUMNS = "token, action, tasks, status, priority, queued, started, finished";
 
-    private static final String AWAITED = "awaited ";
+    static final String AWAITED = "awaited ";
 
     public enum Status {
         QUEUED,

@@ -8,6 +8,7 @@ import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -116,6 +117,43 @@ public final class State implements AutoCloseable {
         });
     }
 
+    /** Reads the state file in the format that it has, beside any process of this host that holds the folder. */
+    static void reading(Path folder, Consumer<Database> work) {
+        claiming(folder, claim -> {
+            requireNotEmptied(folder);
+            try (Database database = Database.asItIs(folder.resolve(DATABASE), true)) {
+                work.accept(database);
+            }
+            return Optional.empty();
+        });
+    }
+
+    /** Moves the state file into a new folder, and leaves all else. Returns false if another process holds the state. */
+    public static boolean setAside(Path folder, Path aside) {
+        try (HostClaim claim = HostClaim.take(folder);
+                FileChannel lock = openLock(folder)) {
+            if (lock.tryLock() == null) {
+                return false;
+            }
+            Files.createDirectory(aside, LocalFiles.withMode(0700));
+            for (String name : List.of(DATABASE, DATABASE + "-wal", DATABASE + "-shm")) {
+                if (Files.exists(folder.resolve(name))) {
+                    Files.move(folder.resolve(name), aside.resolve(name));
+                }
+            }
+            return true;
+        } catch (IOException e) {
+            throw unusable(folder, e);
+        }
+    }
+
+    private static FileChannel openLock(Path folder) throws IOException {
+        return FileChannel.open(
+                folder.resolve(LOCK),
+                Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+                LocalFiles.withMode(0600));
+    }
+
     /** The claim lasts as long as the state that the work opens, if it opens one. */
     private static Optional<State> claiming(Path folder, IOFunction<HostClaim, Optional<State>> work) {
         Optional<State> state = Optional.empty();
@@ -171,10 +209,7 @@ public final class State implements AutoCloseable {
             throw unusable(folder, e);
         }
         return claiming(folder, claim -> {
-            FileChannel lock = FileChannel.open(
-                    folder.resolve(LOCK),
-                    Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
-                    LocalFiles.withMode(0600));
+            FileChannel lock = openLock(folder);
             try {
                 if (lock.tryLock() != null) {
                     return Optional.of(new State(folder, claim, lock, environment));
@@ -186,6 +221,10 @@ public final class State implements AutoCloseable {
             lock.close();
             return Optional.empty();
         });
+    }
+
+    Path file() {
+        return folder.resolve(DATABASE);
     }
 
     public Database database() {

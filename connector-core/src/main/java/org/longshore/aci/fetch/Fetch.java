@@ -17,6 +17,7 @@ import org.longshore.runtime.job.Job;
 import org.longshore.runtime.job.Jobs;
 import org.longshore.runtime.queue.FetchRequest;
 import org.longshore.runtime.queue.RequestHandler;
+import org.longshore.spi.Control;
 import org.longshore.wire.ErrorCode;
 import org.longshore.wire.FetchResult;
 import org.longshore.wire.http.Batch;
@@ -30,12 +31,15 @@ public final class Fetch implements RequestHandler {
 
     private final Setup setup;
     private final Jobs jobs;
-    private final CallCounts calls = new CallCounts();
+    private final CallCounts calls;
+    private final Service service;
     private final Map<String, FetchAction> actions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     public Fetch(Service service) {
         setup = service.setup();
         jobs = service.jobs();
+        calls = jobs.calls();
+        this.service = service;
         TaskRunner runner = service.runner();
         Receiver receiver = service.receiver();
         CollectAction collect = new CollectAction(setup, service.state(), runner);
@@ -74,7 +78,14 @@ public final class Fetch implements RequestHandler {
     /** Runs the fetch action on the caller's thread. */
     public FetchResult runNow(Call call) {
         Job job = jobs.direct(call.text(ACTION_ID), find(call).spec().name());
-        run(call, job);
+        try {
+            run(call, job);
+        } catch (Control.Stopped stopped) {
+            if (job.isOutdated()) {
+                return service.underOneConfig(() -> new Fetch(service)).runNow(call);
+            }
+            throw stopped;
+        }
         return job.report().result();
     }
 

@@ -25,6 +25,7 @@ public final class OverviewXml {
                         .with("serving", overview.serving())
                         .with("queued", overview.queued())
                         .with("paused", overview.paused())
+                        .with("refusedreload", overview.refusedReload().orElse(null))
                         .with("time", overview.time().getEpochSecond()))
                 .addAll(overview.tasks().stream().map(OverviewXml::write).toList())
                 .add(new Node("runs")
@@ -43,6 +44,7 @@ public final class OverviewXml {
                 connector.flag("serving"),
                 connector.number("queued"),
                 connector.flag("paused"),
+                Optional.ofNullable(connector.attributeOrNull("refusedreload")),
                 Instant.ofEpochSecond(connector.number("time")),
                 data.all("task").stream().map(OverviewXml::readTask).toList(),
                 data.all("runs", "run").stream().map(OverviewXml::readRun).toList(),

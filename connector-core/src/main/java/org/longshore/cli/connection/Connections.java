@@ -4,7 +4,6 @@ import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -13,12 +12,8 @@ import org.longshore.config.ConfigException;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.ServiceSettings;
 import org.longshore.runtime.Setup;
-import org.longshore.server.CommandPort;
 import org.longshore.spi.Failure;
 import org.longshore.state.State;
-import org.longshore.wire.http.ActionClient;
-import org.longshore.wire.http.Endpoint;
-import org.longshore.wire.xml.Node;
 
 /** Connects a command to the connector that is serving its config or, if none is, to one in this process. */
 public final class Connections {
@@ -85,28 +80,12 @@ public final class Connections {
     }
 
     private static Optional<Connection> serving(Setup setup, Path folder, Consumer<String> ifChanged) {
-        Optional<Endpoint> port = CommandPort.find(folder);
-        if (port.isEmpty()) {
-            return Optional.empty();
-        }
-        // The port of a connector on another host means nothing on this one.
-        State.requireNoOtherHost(folder);
-        ActionClient client = new ActionClient(port.get());
-        Node status;
-        try {
-            status = client.call(Map.of("action", "GetStatus"), LONGEST_WAIT);
-        } catch (Failure notServing) {
-            status = Node.data();
-        }
-        if (status.textOf("configdigest").isEmpty()) {
-            client.close();
-            return Optional.empty();
-        }
-        if (!status.textOf("configdigest").equals(setup.digest())) {
-            ifChanged.accept(
-                    setup.config().file() + " has changed since the connector on port " + status.textOf("aciport")
-                            + " read it, or its variables have other values here; restart that connector, or set them");
-        }
-        return Optional.of(new RemoteConnection(client));
+        return ServingConnector.of(folder).map(connector -> {
+            if (!connector.digest().equals(setup.digest())) {
+                ifChanged.accept(setup.config().file() + " has changed since the connector on port " + connector.port()
+                        + " read it, or its variables have other values here; apply it with the reload command, or set them");
+            }
+            return connector.connection();
+        });
     }
 }

@@ -20,6 +20,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.longshore.config.Config;
+import org.longshore.config.ConfigException;
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
@@ -108,6 +109,27 @@ public final class Logs {
                             : types.isEmpty()
                                     || types.stream().anyMatch(typeOf(event.getLoggerName())::equalsIgnoreCase));
         }
+    }
+
+    /** Goes over to the streams of an edited config, in a serving connector. If one cannot be opened, the old ones stay. */
+    public static void change(Config present, Config edited) {
+        if (!valuesOf(present).equals(valuesOf(edited))) {
+            silence();
+            try {
+                start(edited, true);
+            } catch (ConfigException e) {
+                silence();
+                start(present, true);
+                throw e;
+            }
+        }
+    }
+
+    private static List<?> valuesOf(Config config) {
+        return Stream.concat(Stream.of(Settings.of(config)), streams(config).stream())
+                .map(stream -> List.of(
+                        stream.section(), Setting.declaredIn(Logs.class).stream().map(stream::find).toList()))
+                .toList();
     }
 
     /** A logger named {@code log.TYPE} has that type. One named {@code stream.SECTION} writes to that stream alone. */

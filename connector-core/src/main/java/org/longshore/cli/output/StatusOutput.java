@@ -3,9 +3,8 @@ package org.longshore.cli.output;
 import com.google.gson.JsonObject;
 import java.util.List;
 import java.util.Optional;
-import org.longshore.config.Settings;
+import java.util.function.IntSupplier;
 import org.longshore.config.Times;
-import org.longshore.runtime.ServiceSettings;
 import org.longshore.runtime.status.KeptStatus;
 import org.longshore.runtime.status.Overview;
 import org.longshore.runtime.status.TaskStatus;
@@ -17,12 +16,16 @@ import org.longshore.wire.RunSummary;
 public record StatusOutput(Overview overview, List<KeptStatus> kept) {
     private static final List<Count> RUN_FIGURES = List.of(Count.ADDED, Count.UPDATED, Count.DELETED, Count.ERRORS);
 
-    public void print(Settings connector) {
+    public void print(IntSupplier port) {
         Terminal.say("The " + overview.connector() + " connector is "
                 + (overview.serving()
-                        ? "serving on port " + connector.get(ServiceSettings.PORT) + ", with " + overview.queued()
+                        ? "serving on port " + port.getAsInt() + ", with " + overview.queued()
                                 + " queued" + (overview.paused() ? " and its queue paused" : "")
                         : "not serving"));
+        overview.refusedReload().ifPresent(why -> {
+            Terminal.say("Its latest reload was refused, so the earlier config runs on. Mend this, and reload:");
+            why.lines().forEach(line -> Terminal.say("  " + line));
+        });
         overview.tasks().forEach(this::print);
     }
 
@@ -89,6 +92,7 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
         json.addProperty("serving", overview.serving());
         json.addProperty("queued", overview.queued());
         json.addProperty("paused", overview.paused());
+        overview.refusedReload().ifPresent(why -> json.addProperty("refusedreload", why));
         json.addProperty("time", overview.time().getEpochSecond());
         JsonObject tasks = new JsonObject();
         overview.tasks().forEach(task -> tasks.add(task.name(), toJson(task)));

@@ -63,6 +63,11 @@ public final class SourceRemovalFeature implements Feature {
     }
 
     @Override
+    public List<String> tablesThatOutlastARestore() {
+        return List.of("removal");
+    }
+
+    @Override
     public boolean takesSources(Settings task) {
         return task.get(DELETE_AFTER) || task.find(MOVE_AFTER).isPresent();
     }

@@ -18,6 +18,7 @@ public final class Job {
     private final Instant started;
     private final Control control = new Control();
     private final Report report;
+    private volatile boolean outdated;
 
     Job(String token, String key, String action, Instant started, Consumer<FetchResult> keeper) {
         this.started = started;
@@ -53,6 +54,18 @@ public final class Job {
 
     public Report report() {
         return report;
+    }
+
+    /** Whether it was stopped because a reload changed its task. Its request then starts again under the new config. */
+    public boolean isOutdated() {
+        return outdated;
+    }
+
+    void stopAsOutdated() {
+        if (!control.isStopped()) {
+            outdated = true;
+            control.stop();
+        }
     }
 
     /** This job as the receiver sees it. */

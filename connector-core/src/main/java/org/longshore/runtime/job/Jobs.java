@@ -1,6 +1,8 @@
 package org.longshore.runtime.job;
 
+import com.google.common.collect.MapMaker;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.longshore.spi.Control;
 import org.longshore.spi.Environment;
+import org.longshore.spi.Store;
 import org.longshore.task.Task;
 import org.longshore.wire.FetchResult;
 
@@ -26,6 +29,11 @@ public final class Jobs {
     private final Map<Job, List<Task>> running = new LinkedHashMap<>();
 
     private final Map<String, Job> turns = new ConcurrentHashMap<>();
+    private final CallCounts calls = new CallCounts();
+
+    /** The stores of the tasks that a reload has changed or removed. A request's copy of a task has the same store. */
+    private final Set<Store> outdated = Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
+
     private final Environment environment;
     private volatile boolean draining;
 
@@ -63,6 +71,9 @@ public final class Jobs {
             if (draining) {
                 job.control().stop();
             }
+            if (outdated.contains(task.store())) {
+                job.stopAsOutdated();
+            }
             job.control().checkpoint();
             work.run();
         } finally {
@@ -76,6 +87,16 @@ public final class Jobs {
                 .findFirst();
     }
 
+    public CallCounts calls() {
+        return calls;
+    }
+
+    /** Stops the task's run after its batches in flight, and lets no other begin under these settings. */
+    public void retire(Task task) {
+        outdated.add(task.store());
+        turnOf(task.key()).ifPresent(Job::stopAsOutdated);
+    }
+
     public Optional<Job> turnOf(String task) {
         return Optional.ofNullable(turns.get(task));
     }
@@ -85,7 +106,7 @@ public final class Jobs {
         return turnOf(task.key())
                 .or(() -> running.entrySet().stream()
                         .filter(job -> WRITING.contains(job.getKey().action())
-                                && job.getValue().contains(task))
+                                && job.getValue().stream().map(Task::key).anyMatch(task.key()::equals))
                         .map(Map.Entry::getKey)
                         .findFirst());
     }
@@ -110,6 +131,16 @@ public final class Jobs {
     private synchronized void leave(Job job) {
         running.remove(job);
         notifyAll();
+    }
+
+    public synchronized void awaitEnd() {
+        try {
+            while (!running.isEmpty()) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            throw Control.interrupted();
+        }
     }
 
     /** Stops whole-ledger runs after their batches in flight, and waits for those and all other jobs. */

@@ -3,6 +3,7 @@ package org.longshore.runtime.queue;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -37,7 +38,7 @@ public final class ActionQueue {
     private static final Logger LOG = LoggerFactory.getLogger(ActionQueue.class);
     private static final int MOST_RESULTS = 10_000;
     private static final String PAUSED = "queue paused";
-    private final Settings settings;
+    private volatile Settings settings;
     private final QueueTable table;
     private final Facts facts;
     private final Spool spool;
@@ -83,6 +84,13 @@ public final class ActionQueue {
         }
         paused = facts.get(PAUSED).isPresent();
         runner = new QueueRunner(table, jobs, handler, () -> shuttingDown);
+        launch();
+    }
+
+    /** Takes the limits of an edited config. */
+    public synchronized void reconfigure(Settings edited) {
+        settings = edited;
+        spool.setLimit(edited.get(QueueSettings.SPOOL_SIZE));
         launch();
     }
 
@@ -294,6 +302,12 @@ public final class ActionQueue {
 
     public void expire() {
         table.expire(environment.now().minus(settings.get(QueueSettings.RESULT_RETENTION)), MOST_RESULTS);
+    }
+
+    /** After {@link #shutDown}, waits until each request that was running has recorded its end. */
+    public void awaitEnd() {
+        threads.shutdown();
+        Uninterruptibles.awaitTerminationUninterruptibly(threads);
     }
 
     public synchronized void shutDown() {

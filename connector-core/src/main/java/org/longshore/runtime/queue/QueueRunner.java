@@ -61,6 +61,10 @@ record QueueRunner(QueueTable table, Jobs jobs, RequestHandler handler, BooleanS
         try {
             handler.run(request, job);
         } catch (Control.Stopped stopped) {
+            if (job.isOutdated()) {
+                table.setStatus(queued.token, QueueTable.Status.QUEUED);
+                return false;
+            }
             job.control().stop();
         } catch (RuntimeException | Error e) {
             boolean expected = e instanceof Failure || e instanceof ConfigException;
@@ -68,7 +72,7 @@ record QueueRunner(QueueTable table, Jobs jobs, RequestHandler handler, BooleanS
             LOG.warn("queued {} failed: {}", queued.action, error, expected ? null : e);
         }
         FetchResult result = job.report().result();
-        if (job.control().isStopped()) {
+        if (job.control().isStopped() && !job.isOutdated()) {
             if (!shuttingDown.getAsBoolean()) {
                 finish(queued, request, QueueTable.Status.CANCELLED, result, "stopped before the end");
             }

@@ -27,12 +27,16 @@ public final class Spool {
     private static final int LARGEST_IN_MEMORY = 1 << 20;
 
     private final State state;
-    private final long limit;
+    private volatile long limit;
     private final AtomicLong used = new AtomicLong();
 
     public Spool(State state, long limit) {
         this.state = state;
         this.limit = limit;
+    }
+
+    void setLimit(long bytes) {
+        limit = bytes;
     }
 
     /** Reads the stream to its end. An IOException is the stream's own. */

@@ -24,6 +24,7 @@ public final class Scheduler {
     private final Supplier<ZonedDateTime> clock;
     private final BiConsumer<Duration, Runnable> timer;
     private final Map<String, Instant> nextRuns = new ConcurrentHashMap<>();
+    private final Map<String, Schedule> schedules = new ConcurrentHashMap<>();
 
     public static Scheduler on(ActionQueue queue, ScheduledExecutorService executor, Environment environment) {
         BiConsumer<Duration, Runnable> timer = (delay, run) -> {
@@ -40,9 +41,15 @@ public final class Scheduler {
         this.timer = timer;
     }
 
-    public void start(Task task) {
+    public synchronized void stop(Task task) {
+        schedules.remove(task.key());
+        nextRuns.remove(task.key());
+    }
+
+    public synchronized void start(Task task) {
         if (task.settings().get(Schedule.ENABLED) && task.settings().get(SyncSettings.ENABLED)) {
             Schedule schedule = new Schedule(task.settings(), clock.get());
+            schedules.put(task.key(), schedule);
             plan(task, schedule, schedule.first(), task.settings().get(Schedule.CYCLES));
         }
     }
@@ -56,14 +63,18 @@ public final class Scheduler {
         return Optional.ofNullable(nextRuns.get(task.key()));
     }
 
+    private synchronized void runAndPlan(Task task, Schedule schedule, ZonedDateTime due, int cyclesLeft) {
+        if (schedule.equals(schedules.get(task.key()))) {
+            int left = startRun.test(task) && cyclesLeft > 0 ? cyclesLeft - 1 : cyclesLeft;
+            plan(task, schedule, schedule.next(due, clock.get()), left);
+        }
+    }
+
     private void plan(Task task, Schedule schedule, Optional<ZonedDateTime> time, int cyclesLeft) {
         nextRuns.remove(task.key());
         time.filter(due -> cyclesLeft != 0).ifPresent(due -> {
             nextRuns.put(task.key(), due.toInstant());
-            timer.accept(Duration.between(clock.get(), due), () -> {
-                int left = startRun.test(task) && cyclesLeft > 0 ? cyclesLeft - 1 : cyclesLeft;
-                plan(task, schedule, schedule.next(due, clock.get()), left);
-            });
+            timer.accept(Duration.between(clock.get(), due), () -> runAndPlan(task, schedule, due, cyclesLeft));
         });
     }
 }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,6 @@ import org.longshore.runtime.job.Job;
 import org.longshore.runtime.job.Jobs;
 import org.longshore.scan.Filter;
 import org.longshore.scan.Scanner;
-import org.longshore.send.Synchronizer;
 import org.longshore.spi.Changes;
 import org.longshore.spi.Control;
 import org.longshore.spi.Failure;
@@ -42,7 +42,7 @@ public final class Watcher {
     private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
 
     private final Task task;
-    private final Synchronizer synchronizer;
+    private final BiConsumer<SyncOptions, Job> run;
     private final Jobs jobs;
     private final BooleanSupplier stopping;
     private final Duration afterFailure;
@@ -55,16 +55,19 @@ public final class Watcher {
     /** Since when the store has owed an answer. A mount that hangs holds it for good. */
     private volatile Optional<Instant> asked = Optional.empty();
 
-    public Watcher(Task task, Synchronizer synchronizer, Jobs jobs, BooleanSupplier stopping) {
-        this(task, synchronizer, jobs, stopping, AFTER_FAILURE);
+    private volatile boolean ended;
+
+    /** {@code run} makes a run of the task, in its turn. */
+    public Watcher(Task task, BiConsumer<SyncOptions, Job> run, Jobs jobs, BooleanSupplier stopping) {
+        this(task, run, jobs, stopping, AFTER_FAILURE);
     }
 
-    Watcher(Task task, Synchronizer synchronizer, Jobs jobs, BooleanSupplier stopping, Duration afterFailure) {
+    Watcher(Task task, BiConsumer<SyncOptions, Job> run, Jobs jobs, BooleanSupplier stopping, Duration afterFailure) {
         this.afterFailure = afterFailure;
         this.task = task;
-        this.synchronizer = synchronizer;
+        this.run = run;
         this.jobs = jobs;
-        this.stopping = stopping;
+        this.stopping = () -> ended || stopping.getAsBoolean();
     }
 
     public static boolean watches(Task task) {
@@ -77,6 +80,10 @@ public final class Watcher {
             started.start();
             thread = started;
         }
+    }
+
+    public void stop() {
+        ended = true;
     }
 
     public Task task() {
@@ -174,13 +181,7 @@ public final class Watcher {
     private boolean land(List<Location> changed) {
         Job job = jobs.direct("", "Synchronize");
         try {
-            jobs.run(
-                    job,
-                    List.of(task),
-                    () -> jobs.inTurn(
-                            task,
-                            job,
-                            () -> synchronizer.run(task, SyncOptions.changed(changed), job.report(), job.control())));
+            jobs.run(job, List.of(task), () -> run.accept(SyncOptions.changed(changed), job));
         } catch (Control.Stopped stopped) {
             // The files wait for the next sync. A watch that began again would scan the roots, and so undo the stop.
             return true;

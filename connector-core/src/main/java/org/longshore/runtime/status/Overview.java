@@ -13,6 +13,7 @@ import org.longshore.wire.RunSummary;
  * @param connector the name of its kind, such as {@code hadoop}
  * @param queued how many queued requests have not started
  * @param paused whether the queue is paused
+ * @param refusedReload why the latest reload was refused, if it was
  * @param runs the latest runs of all tasks, newest first
  */
 public record Overview(
@@ -21,6 +22,7 @@ public record Overview(
         boolean serving,
         long queued,
         boolean paused,
+        Optional<String> refusedReload,
         Instant time,
         List<TaskStatus> tasks,
         List<Run> runs,

@@ -64,6 +64,7 @@ public final class StatusReader {
                 queue.isStarted(),
                 queue.waiting(),
                 queue.isPaused(),
+                service.refusedReload(),
                 setup.environment().now(),
                 tasks(probing),
                 recentRuns(),

@@ -88,7 +88,7 @@ final class TaskStatusReader {
 
     private Optional<String> localProblem(Task task) {
         return service.watchers().stream()
-                .filter(watcher -> watcher.task().equals(task))
+                .filter(watcher -> watcher.task().key().equals(task.key()))
                 .flatMap(watcher -> watcher.trouble().stream())
                 .findFirst()
                 .or(() -> database.damage().map(Failure::getMessage));

@@ -40,6 +40,11 @@ public interface Feature {
         return List.of();
     }
 
+    /** Those of its tables whose present rows stay when a backup is put back, because they tell of files that are still there. */
+    default List<String> tablesThatOutlastARestore() {
+        return List.of();
+    }
+
     /** Keeps its tables in step with the ledger, also while a task has the feature turned off. */
     default Ledger.Observer observer(Database database) {
         return new Ledger.Observer() {};

@@ -38,6 +38,10 @@ public record FeatureSet(List<Feature> features) {
         features.forEach(feature -> feature.validate(task));
     }
 
+    public List<String> tablesThatOutlastARestore() {
+        return features.stream().flatMap(feature -> feature.tablesThatOutlastARestore().stream()).toList();
+    }
+
     public void createTables(Database database) {
         database.createTables(
                 features.stream().flatMap(feature -> feature.tables().stream()).toList());

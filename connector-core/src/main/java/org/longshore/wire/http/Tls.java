@@ -87,7 +87,7 @@ public record Tls(Settings section) {
         return factory;
     }
 
-    SslContextFactory.Client client() {
+    public SslContextFactory.Client client() {
         SslContextFactory.Client factory = configure(new SslContextFactory.Client());
         factory.setEndpointIdentificationAlgorithm("HTTPS");
         return factory;
