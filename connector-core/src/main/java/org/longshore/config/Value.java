@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * @param tail what follows the text and may be a comment or more of the value, such as {@code " #2"}; the type decides
  */
 public record Value(String key, String text, String origin, Path folder, String tail) {
-    private static final Pattern SECRET = Pattern.compile("(?i)password|passphrase|secret");
+    private static final Pattern SECRET = Pattern.compile("(?i)password|passphrase|secret|notifyurl");
 
     public Value(String key, String text, String origin, Path folder) {
         this(key, text, origin, folder, "");

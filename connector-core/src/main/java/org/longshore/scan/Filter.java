@@ -40,7 +40,7 @@ public final class Filter {
             filter("PathMustHaveRegex", Type.REGEX, "", "A file's whole path must match.");
     static final Setting<Pattern> CANT_HAVE =
             filter("PathCantHaveRegex", Type.REGEX, "", "A file's whole path must not match.");
-    static final Setting<Boolean> ANY_CASE = filter(
+    public static final Setting<Boolean> ANY_CASE = filter(
             "PathRegexCaseInsensitive",
             Type.BOOLEAN,
             "False",

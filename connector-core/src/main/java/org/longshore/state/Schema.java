@@ -69,6 +69,8 @@ final class Schema {
             CREATE TABLE folder (
               task TEXT NOT NULL, source TEXT NOT NULL, identity TEXT NOT NULL, mount INTEGER NOT NULL,
               PRIMARY KEY (task, source)) WITHOUT ROWID;
+            CREATE TABLE trouble (task TEXT NOT NULL, kind TEXT NOT NULL, PRIMARY KEY (task, kind)) WITHOUT ROWID;
+            CREATE TABLE notice (id INTEGER PRIMARY KEY AUTOINCREMENT, task TEXT NOT NULL, json TEXT NOT NULL);
             CREATE TABLE receipt (
               id INTEGER PRIMARY KEY, sender TEXT NOT NULL, run INTEGER NOT NULL, time INTEGER NOT NULL, lines TEXT NOT NULL);
             INSERT OR REPLACE INTO landing

@@ -231,6 +231,11 @@ public final class State implements AutoCloseable {
         return database;
     }
 
+    /** The name of this machine. */
+    public static String hostName() {
+        return Host.current().name();
+    }
+
     /** Random, and fixed for as long as the state file lasts. */
     public String connectorId() {
         return new Facts(database)

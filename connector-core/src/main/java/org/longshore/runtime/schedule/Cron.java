@@ -18,8 +18,8 @@ import java.util.stream.Stream;
  *
  * @param hourly whether it runs in every hour, and so also in the one that the clocks repeat
  */
-record Cron(ExecutionTime times, boolean hourly) {
-    static Cron parse(String text) {
+public record Cron(ExecutionTime times, boolean hourly) {
+    public static Cron parse(String text) {
         String[] fields = text.strip().split("\\s+", -1);
         boolean crontab = fields.length == 5;
         try {
@@ -36,7 +36,8 @@ record Cron(ExecutionTime times, boolean hourly) {
         }
     }
 
-    Optional<ZonedDateTime> next(ZonedDateTime after) {
+    /** The first of its times that is later than this one. */
+    public Optional<ZonedDateTime> next(ZonedDateTime after) {
         if (hourly) {
             return nextInEveryHour(after, after.toLocalDateTime());
         }
