@@ -3,6 +3,7 @@ package org.longshore.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import org.longshore.job.JobOffload;
 import org.longshore.receive.Receiver;
 import org.longshore.runtime.job.InFlight;
 import org.longshore.runtime.job.Jobs;
+import org.longshore.runtime.late.Deadlines;
 import org.longshore.runtime.probe.EndProbes;
 import org.longshore.runtime.queue.ActionQueue;
 import org.longshore.runtime.queue.QueueSettings;
@@ -46,6 +48,7 @@ public final class Service implements AutoCloseable {
     private final Scheduler scheduler;
     private final List<Watcher> watchers = new CopyOnWriteArrayList<>();
     private final Throughput throughput;
+    private final Deadlines deadlines;
     private final CatchUp catchUp = new CatchUp(this);
     private final CompletableFuture<Boolean> stopRequest = new CompletableFuture<>();
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Threads.named("timer"));
@@ -78,6 +81,8 @@ public final class Service implements AutoCloseable {
         scheduler = Scheduler.on(queue, timer, environment);
         
         throughput = new Throughput(setup.tasks(), environment);
+        deadlines = new Deadlines(state.database(), ZoneId.systemDefault());
+        setup.tasks().forEach(task -> deadlines.begin(task.settings()));
         probes = new EndProbes(runner.transports());
     }
 
@@ -151,6 +156,10 @@ public final class Service implements AutoCloseable {
         return probes;
     }
 
+    public Deadlines deadlines() {
+        return deadlines;
+    }
+
     public Throughput throughput() {
         return throughput;
     }
@@ -203,6 +212,7 @@ public final class Service implements AutoCloseable {
         chores = newChores();
         startChores();
         starting.forEach(this::start);
+        edited.tasks().forEach(task -> deadlines.begin(task.settings()));
     }
 
     /** Builds something from several parts of this service, with no reload in between. */

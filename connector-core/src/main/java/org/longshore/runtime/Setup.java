@@ -19,6 +19,8 @@ import org.longshore.lua.Step;
 import org.longshore.plan.SyncSettings;
 import org.longshore.receive.write.LandSettings;
 import org.longshore.runtime.collect.Collector;
+import org.longshore.runtime.late.Expectation;
+import org.longshore.runtime.notify.Webhook;
 import org.longshore.runtime.queue.QueueSettings;
 import org.longshore.runtime.schedule.Schedule;
 import org.longshore.scan.Filter;
@@ -56,6 +58,8 @@ public record Setup(
                 ServiceSettings.class,
                 QueueSettings.class,
                 Schedule.class,
+                Expectation.class,
+                Webhook.class,
                 SyncSettings.class,
                 TransportSettings.class,
                 Mapping.class,
@@ -103,6 +107,7 @@ public record Setup(
 
     private static void validate(Task task) {
         Features.ALL.validate(task);
+        Expectation.validate(task.settings());
         Settings settings = task.settings();
         if (settings.get(SyncSettings.WATCH) && !task.has(Trait.LOCAL)) {
             throw settings.problem(SyncSettings.WATCH, "only folders on a disk can be watched; use ScheduleRepeatSecs");

@@ -15,6 +15,7 @@ import org.longshore.runtime.Setup;
 import org.longshore.runtime.backup.StateRestore;
 import org.longshore.runtime.reload.Fingerprints;
 import org.longshore.runtime.reload.TaskChanges;
+import org.longshore.runtime.status.TroubleWatch;
 import org.longshore.spi.Failure;
 import org.longshore.state.State;
 import org.longshore.task.Task;
@@ -63,8 +64,13 @@ public final class Serving implements AutoCloseable {
     }
 
     public synchronized void start() {
-        service.startBackgroundWork(new QueuedFetch(service));
+        startWork();
         server.start();
+    }
+
+    private void startWork() {
+        service.startBackgroundWork(new QueuedFetch(service));
+        new TroubleWatch(service).start();
     }
 
     /** Applies the config file as it is now. If that cannot be done, it throws, and the present config runs on. */
@@ -128,7 +134,7 @@ public final class Serving implements AutoCloseable {
             } finally {
                 service = new Service(setup, state);
                 refusedReload.ifPresent(service::refuseReload);
-                service.startBackgroundWork(new QueuedFetch(service));
+                startWork();
                 server.answerWith(service, newActions());
             }
         }

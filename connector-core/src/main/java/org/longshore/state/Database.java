@@ -113,7 +113,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private boolean isReadOnly() {
+    public boolean isReadOnly() {
         try {
             return connection.isReadOnly();
         } catch (SQLException e) {

@@ -94,6 +94,11 @@ public final class MetricsAction implements Action {
                     Tags.empty(),
                     figures ->
                             figures.lastSuccess().map(Instant::getEpochSecond).orElse(0L));
+            own.gauge(
+                    "notices.waiting",
+                    "Notices that NotifyUrl has not taken yet",
+                    Tags.empty(),
+                    figures -> status.waitingNotices(task));
             for (Trouble.Kind kind : Trouble.Kind.values()) {
                 own.gauge("trouble", "1 while the task has this trouble", Tags.of("kind", kind.label()), figures -> own.state().has(kind) ? 1 : 0);
             }

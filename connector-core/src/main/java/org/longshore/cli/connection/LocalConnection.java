@@ -15,6 +15,7 @@ import org.longshore.aci.call.Reply;
 import org.longshore.aci.fetch.Fetch;
 import org.longshore.audit.history.HistoryPage;
 import org.longshore.audit.history.HistoryQuery;
+import org.longshore.cli.output.Terminal;
 import org.longshore.receive.InProcessTransport;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.job.Job;
@@ -23,6 +24,7 @@ import org.longshore.runtime.status.FailedFile;
 import org.longshore.runtime.status.KeptStatus;
 import org.longshore.runtime.status.Overview;
 import org.longshore.runtime.status.StatusReader;
+import org.longshore.runtime.status.TroubleWatch;
 import org.longshore.runtime.status.WhyAnswer;
 import org.longshore.spi.Failure;
 import org.longshore.task.Task;
@@ -32,8 +34,13 @@ import org.longshore.wire.Progress;
 import org.longshore.wire.Upload;
 
 /** A connector that runs in this process for as long as the command does. No answer passes through XML. */
-record LocalConnection(Service service) implements Connection {
+record LocalConnection(Service service, TroubleWatch troubles) implements Connection {
     private static final int PAGE = 1000;
+
+    LocalConnection(Service service) {
+        this(service, new TroubleWatch(service));
+        troubles.startForCommand();
+    }
 
     @Override
     public Overview overview() {
@@ -103,6 +110,8 @@ record LocalConnection(Service service) implements Connection {
 
     @Override
     public void close() {
-        service.close();
+        try (service) {
+            troubles.finish().ifPresent(warning -> Terminal.complain("warning: " + warning));
+        }
     }
 }

@@ -37,6 +37,9 @@ public final class Deadlines {
 
     /** Notes when a new or edited expectation began, because the deadlines before that time do not count. */
     public void begin(Settings task) {
+        if (database.isReadOnly()) {
+            return;
+        }
         Facts facts = new Facts(database);
         if (Expectation.of(task, zone).isEmpty()) {
             facts.get(factOf(task)).ifPresent(unwanted -> facts.remove(factOf(task)));
@@ -46,12 +49,16 @@ public final class Deadlines {
     }
 
     /** The first of the deadlines that have passed since the last expected file landed; empty if the task is not late. */
-    public Optional<Instant> missed(Settings task) {
+    Optional<Instant> missed(Settings task) {
         return due(task).filter(due -> !due.isAfter(database.now()));
     }
 
-    /** Says which file is late. */
-    public static String describe(Settings task, Instant missed) {
+    /** Says which file is late, if one is. */
+    public Optional<String> lateness(Settings task) {
+        return missed(task).map(missed -> describe(task, missed));
+    }
+
+    private static String describe(Settings task, Instant missed) {
         List<String> patterns = task.all(Expectation.MATCH);
         return "no new file " + (patterns.isEmpty() ? "" : "that matches " + String.join(" or ", patterns) + " ")
                 + "has landed; one was due by " + Times.FOR_PEOPLE.format(missed);
@@ -66,7 +73,6 @@ public final class Deadlines {
         }
         Instant start = database.now();
         Kept earlier = kept.get(factOf(task));
-        // A deadline that has passed since the search may have been met since.
         if (earlier != null && start.isBefore(earlier.until())) {
             return Optional.of(earlier.due());
         }
@@ -74,6 +80,7 @@ public final class Deadlines {
         Duration took = Duration.between(start, database.now());
         if (took.compareTo(QUICK) > 0) {
             Instant until = start.plus(took.multipliedBy(10));
+            // It is not kept past its deadline, because the file may land in the meantime.
             kept.put(factOf(task), new Kept(due, due.isAfter(start) && due.isBefore(until) ? due : until));
         }
         return Optional.of(due);

@@ -16,6 +16,7 @@ import org.longshore.ledger.Runs;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.Version;
+import org.longshore.runtime.notify.Notifier;
 import org.longshore.runtime.probe.Probing;
 import org.longshore.runtime.queue.ActionQueue;
 import org.longshore.send.transfer.TargetStamp;
@@ -69,6 +70,10 @@ public final class StatusReader {
                 tasks(probing),
                 recentRuns(),
                 service.throughput().samples());
+    }
+
+    public long waitingNotices(Task task) {
+        return Notifier.waiting(database, task);
     }
 
     public TaskFigures figures(Task task) {

@@ -43,6 +43,7 @@ public record TaskStatus(
         FAILING,
         /** The deletion guard holds some of its deletes. */
         HOLDING,
+        LATE,
         UNFINISHED,
         IDLE;
 

@@ -53,7 +53,7 @@ final class TaskStatusReader {
                 held,
                 Math.max(0, held - ends.lostRoots().stream().mapToLong(outstanding(task)::heldBelow).sum()),
                 own.lost());
-        List<Trouble> troubles = new Troubles(ends, localProblem(task), undone, unfinished(task)).list();
+        List<Trouble> troubles = new Troubles(ends, localProblem(task), undone, unfinished(task), service.deadlines().lateness(task.settings())).list();
         Optional<Job> job = service.jobs().workingOn(task);
         Tally tally = task.tally();
         return new TaskStatus(

@@ -20,6 +20,8 @@ public record Trouble(Kind kind, String message) {
         /** Some of the failing files get no further attempt by themselves. */
         PARKED(TaskStatus.Phase.FAILING),
         HELD(TaskStatus.Phase.HOLDING),
+        /** A deadline of ExpectCron has passed, and its file has not landed yet. */
+        LATE(TaskStatus.Phase.LATE),
         /** A run was stopped, was killed or failed, and no later run has done its work. */
         UNFINISHED(TaskStatus.Phase.UNFINISHED);
 

@@ -15,7 +15,7 @@ import org.longshore.runtime.probe.Ends;
  * @param unfinished empty also while the run is under way
  */
 record Troubles(
-        Ends ends, Optional<String> localProblem, TaskStatus.Undone undone, Optional<UnfinishedRun> unfinished) {
+        Ends ends, Optional<String> localProblem, TaskStatus.Undone undone, Optional<UnfinishedRun> unfinished, Optional<String> late) {
 
     /** The gravest comes first. */
     List<Trouble> list() {
@@ -26,6 +26,7 @@ record Troubles(
                         counted(Trouble.Kind.FAILING, undone.failed(), "failure is", "failures are", "outstanding"),
                         counted(Trouble.Kind.PARKED, undone.parked(), "file is", "files are", "parked until retry is run"),
                         counted(Trouble.Kind.HELD, undone.held(), "delete is", "deletes are", "held by the guard"),
+                        of(Trouble.Kind.LATE, late),
                         of(Trouble.Kind.UNFINISHED, unfinished.map(Troubles::describe)))
                 .flatMap(Optional::stream)
                 .sorted(Comparator.comparing(Trouble::kind))
