@@ -9,8 +9,12 @@ import org.longshore.cli.connection.Connection;
 import org.longshore.cli.connection.Connections;
 import org.longshore.cli.connection.Foreground;
 import org.longshore.cli.output.ResultOutput;
+import org.longshore.cli.output.Terminal;
 import org.longshore.config.CommaList;
 import org.longshore.runtime.Setup;
+import org.longshore.runtime.late.Expectation;
+import org.longshore.runtime.status.TaskStatus;
+import org.longshore.runtime.status.Trouble;
 import org.longshore.wire.FetchResult;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -42,6 +46,7 @@ abstract class RunCommand extends ConfigCommand {
         FetchResult result;
         try (Connection connection = Connections.open(setup)) {
             result = Foreground.run(connection, action(), parameters);
+            warnOfLateFiles(setup, connection);
         }
         ResultOutput.printTrouble(result);
         if (json) {
@@ -50,5 +55,17 @@ abstract class RunCommand extends ConfigCommand {
             print(result);
         }
         return exit(result);
+    }
+
+    /** A run that finds no file has no error, so whoever reads only its output would not hear of a missed deadline. */
+    private static void warnOfLateFiles(Setup setup, Connection connection) {
+        if (setup.tasks().stream().noneMatch(task -> Expectation.isSet(task.settings()))) {
+            return;
+        }
+        for (TaskStatus task : connection.overview().tasks()) {
+            task.troubles().stream()
+                    .filter(trouble -> trouble.kind() == Trouble.Kind.LATE)
+                    .forEach(late -> Terminal.complain("warning: " + task.name() + " is late: " + late.message()));
+        }
     }
 }

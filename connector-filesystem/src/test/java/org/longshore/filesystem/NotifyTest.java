@@ -132,6 +132,9 @@ class NotifyTest extends WithRunningConnector {
         assertThatThrownBy(() -> start("NotifyUrl=https://127.0.0.1/a b/" + SECRET))
                 .hasMessageContaining("NotifyUrl: expected a URL")
                 .hasMessageNotContaining(SECRET);
+        assertThatThrownBy(() -> start("NotifyUrl: https://127.0.0.1/" + SECRET + "?a=b"))
+                .hasMessageContaining("expected Key=Value")
+                .hasMessageNotContaining(SECRET);
         start(url());
 
         for (String action : List.of("Help", "Overview", "GetStatus", "TaskList")) {

@@ -31,6 +31,10 @@ public record Expectation(Cron cron, ZoneId zone, List<FilePattern> patterns) {
             "",
             "The source names or paths that count for ExpectCron, with * and ? as wildcards. By default, all.");
 
+    public static boolean isSet(Settings task) {
+        return task.find(CRON).isPresent();
+    }
+
     static Optional<Expectation> of(Settings task, ZoneId zone) {
         List<FilePattern> patterns = task.all(MATCH).stream()
                 .map(text -> new FilePattern(text, task.get(Filter.ANY_CASE)))
