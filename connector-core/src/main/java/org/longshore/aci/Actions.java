@@ -53,7 +53,7 @@ public final class Actions {
         actionPort = new Dispatcher(List.of(
                 new FetchRequestAction(fetch, service.queue()),
                 new QueueInfoAction(service.queue(), service.jobs()),
-                new ViewAction(setup),
+                new ViewAction(service),
                 new HandshakeAction(receiver),
                 new ListAction(receiver),
                 new ReceiptsAction(receiver),

@@ -9,10 +9,13 @@ import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.net.URLConnection;
 import java.net.URLEncoder;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,7 +29,8 @@ import org.longshore.aci.call.IdentifiedFile;
 import org.longshore.aci.call.Overrides;
 import org.longshore.aci.call.Parameter;
 import org.longshore.aci.call.Reply;
-import org.longshore.runtime.Setup;
+import org.longshore.config.Type;
+import org.longshore.runtime.Service;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
@@ -37,7 +41,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Serves one file's content, in a way that no browser will run. */
-public record ViewAction(Setup setup) implements Action {
+public record ViewAction(Service service) implements Action {
     private static final Logger LOG = LoggerFactory.getLogger("log.view");
     private static final Parameter<String> IDENTIFIER =
             Parameter.text("Identifier", "The file, by an identifier from FetchAction=Identifiers.");
@@ -47,6 +51,12 @@ public record ViewAction(Setup setup) implements Action {
             Parameter.flag("WithMetadata", true, "With NoACI=False: give the reference and the fields too.");
     private static final Parameter<String> RANGE = Parameter.text(
             "Range", "One range, such as bytes=0-99, bytes=100- or bytes=-100. The Range header works too.");
+    private static final Parameter<Optional<Instant>> VERSION = new Parameter<>(
+            "Version",
+            Type.of("version", ViewAction::version),
+            "",
+            "Give what has landed of the file, as bytes alone: Last, or the time at of a version that Why lists.");
+
     private static final Pattern ONE_RANGE =
             Pattern.compile("bytes\\s*=\\s*(?:([0-9]{1,18})-([0-9]{1,18})?|-([0-9]{1,18}))", Pattern.CASE_INSENSITIVE);
 
@@ -59,17 +69,28 @@ public record ViewAction(Setup setup) implements Action {
                 IDENTIFIER,
                 RAW,
                 WITH_METADATA,
-                RANGE,
-                Parameter.CONFIG_SECTION);
+                RANGE, VERSION, Parameter.CONFIG_SECTION);
     }
 
     @Override
     public Reply run(Call call) {
-        Overrides.apply(setup, spec(), call);
-        IdentifiedFile named = IdentifiedFile.resolve(setup, call, call.get(IDENTIFIER), false);
+        Overrides.apply(service.setup(), spec(), call);
+        IdentifiedFile named = IdentifiedFile.resolve(service.setup(), call, call.get(IDENTIFIER), false);
+        if (call.find(VERSION).isPresent()) {
+            VersionReader.Opened version = new VersionReader(service).open(named.task(), named.location(), call.get(VERSION));
+            return new Reply.Raw(200, downloadHeaders(named.location().name(), version.length()), version.bytes());
+        }
         Entry file = named.task().file(named.location());
         LOG.debug("{}: viewing {}", named.task().key(), named.task().reference(file.location()));
         return call.get(RAW) ? raw(named.task(), file, call.text(RANGE)) : enveloped(named.task(), file, call);
+    }
+
+    private static Optional<Instant> version(String text) {
+        try {
+            return text.equalsIgnoreCase("Last") ? Optional.empty() : Optional.of(Instant.parse(text));
+        } catch (DateTimeParseException e) {
+            throw new IllegalArgumentException("expected Last, or a time such as 2026-01-31T12:00:00Z", e);
+        }
     }
 
     private static Reply raw(Task task, Entry file, String rangeText) {
@@ -89,16 +110,19 @@ public record ViewAction(Setup setup) implements Action {
             }
             headers.put("Content-Range", "bytes " + first + "-" + last + "/" + file.size());
         }
-        String name = file.location().name();
-        headers.put("Content-Type", "application/octet-stream");
-        headers.put(
+        headers.putAll(downloadHeaders(file.location().name(), last - first + 1));
+        headers.put("Accept-Ranges", "bytes");
+        return new Reply.Raw(range.matches() ? 206 : 200, headers, content(task, file, first, last - first + 1));
+    }
+
+    private static Map<String, String> downloadHeaders(String name, long length) {
+        return Map.of(
+                "Content-Type", "application/octet-stream",
                 "Content-Disposition",
                 "attachment; filename=\"" + name.replaceAll("[^\\w .-]", "_") + "\"; filename*=UTF-8''"
-                        + URLEncoder.encode(name, UTF_8).replace("+", "%20").replace("*", "%2A"));
-        headers.put("Content-Security-Policy", "sandbox; default-src 'none'");
-        headers.put("Accept-Ranges", "bytes");
-        headers.put("Content-Length", Long.toString(last - first + 1));
-        return new Reply.Raw(range.matches() ? 206 : 200, headers, content(task, file, first, last - first + 1));
+                        + URLEncoder.encode(name, UTF_8).replace("+", "%20").replace("*", "%2A"),
+                "Content-Security-Policy", "sandbox; default-src 'none'",
+                "Content-Length", Long.toString(length));
     }
 
     /** The content is streamed into its place in the response, so that a file of any size fits in memory. */

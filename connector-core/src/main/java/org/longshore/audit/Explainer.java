@@ -1,5 +1,6 @@
 package org.longshore.audit;
 
+import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 import org.longshore.config.Times;
 import org.longshore.ledger.History;
 import org.longshore.ledger.Landings;
+import org.longshore.ledger.Losses;
 import org.longshore.ledger.Outstanding;
 import org.longshore.ledger.Row;
 import org.longshore.ledger.Rows;
+import org.longshore.ledger.Runs;
 import org.longshore.lua.Pipeline;
 import org.longshore.plan.SyncSettings;
 import org.longshore.scan.Filter;
@@ -19,11 +22,11 @@ import org.longshore.scan.Mapping;
 import org.longshore.scan.Scanner;
 import org.longshore.send.hook.FeatureSet;
 import org.longshore.send.transfer.TargetStamp;
-import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.state.Database;
+import org.longshore.task.Document;
 import org.longshore.task.Task;
 import org.longshore.wire.Handshake;
 import org.longshore.wire.Transport;
@@ -71,23 +74,48 @@ public final class Explainer {
                 .or(() -> history.lastSourceOf(task.key(), reference));
     }
 
-    public Explanation explain(Location source) {
+    /** Whether there is a file at the location, or a record of one. A folder is neither. */
+    public boolean knows(Location source) {
+        try {
+            return ledger.find(task.key(), source).isPresent()
+                    || landings.last(source, null).isPresent()
+                    || !history.of(task.key(), source, 1).isEmpty()
+                    || task.source().stat(source).filter(entry -> !entry.isFolder()).isPresent();
+        } catch (Failure explainedLater) {
+            return true;
+        }
+    }
+
+    /** {@code running} says whether a run of the task is under way. */
+    public Explanation explain(Location source, boolean running) {
+        Explanation brief = explainBriefly(source, running);
+        return new Explanation(
+                brief.task(), brief.source(), brief.reference(), brief.status(), brief.lines(),
+                landings.last(source, null).map(this::earlier).orElse(Explanation.Earlier.NONE),
+                history.of(task.key(), source, EVENTS));
+    }
+
+    /** The same with no versions and no events, for one of many matches. */
+    public Explanation explainBriefly(Location source, boolean running) {
         List<History.Event> events = history.of(task.key(), source, EVENTS);
         Row row = ledger.find(task.key(), source).orElse(null);
         Row.Claim claim = row == null ? null : row.claim();
-        Answer answer = answer(source, row, events);
+        Answer answer = answer(source, row, events, running);
         List<String> lines = new ArrayList<>(List.of(task.reference(source) + " " + answer.sentence()));
         if (claim != null && claim.landed() != null && !answer.status().equals("landed")) {
             lines.add("What landed earlier is at " + claim.reference() + ".");
         }
+        Optional<Losses.Loss> loss = landings.last(source, null)
+                .flatMap(last -> new Losses(ledger.database(), task.key()).find(last.reference()));
+        loss.ifPresent(found -> lines.add("But a check on " + Times.FOR_PEOPLE.format(found.since()) + " found that " + found.reason() + "."));
         return new Explanation(
                 task.name(),
                 task.reference(source),
                 claim == null ? null : claim.reference(),
-                answer.status(),
+                loss.isPresent() ? "lost" : answer.status(),
                 lines,
-                landings.last(source, null).map(this::earlier).orElse(Explanation.Earlier.NONE),
-                events);
+                Explanation.Earlier.NONE,
+                List.of());
     }
 
     private Explanation.Earlier earlier(Landings.Landing landing) {
@@ -98,7 +126,7 @@ public final class Explainer {
 
     private record Answer(String status, String sentence) {}
 
-    private Answer answer(Location source, @Nullable Row row, List<History.Event> events) {
+    private Answer answer(Location source, @Nullable Row row, List<History.Event> events, boolean running) {
         if (task.namespace().rootOf(source).isEmpty()) {
             return new Answer(
                     "outside",
@@ -121,19 +149,27 @@ public final class Explainer {
             }
             Optional<String> excluded = filter.excludes(entry);
             if (excluded.isPresent()) {
-                return new Answer("filtered", "is left out by the filter " + excluded.get() + ".");
+                return new Answer("filtered", "is left out by the filter " + filter.withValue(excluded.get()) + ".");
             }
             if (!entry.isFile()) {
                 return new Answer(
                         "skipped",
                         entry.isFolder()
-                                ? "is a folder. Ask about a file in it."
+                                ? "is a folder, and no file was found in it."
                                 : "is skipped: it is a link, pipe or device, and only regular files land.");
+            }
+            if (running && row != null && row.status() == Row.Status.PENDING && row.isAt(entry) && row.claim() != null && isInTheLatestRun(events)) {
+                return new Answer("sending", "is being sent to " + row.requireClaim().reference() + ".");
             }
             return present(entry, row);
         } catch (Failure failure) {
             return new Answer("failed", "cannot be sent: " + failure.getMessage());
         }
+    }
+
+    private boolean isInTheLatestRun(List<History.Event> events) {
+        return !events.isEmpty()
+                && new Runs(ledger.database()).latest(task.key(), 1).stream().anyMatch(run -> run.id() == Iterables.getLast(events).run());
     }
 
     private Optional<Location> linkAbove(Location source) {
@@ -147,6 +183,12 @@ public final class Explainer {
     }
 
     private Answer gone(Location source, @Nullable Row row, List<History.Event> events) {
+        Optional<Outstanding.Item> failedDelete = new Outstanding(ledger.database(), task.key())
+                .find(source)
+                .filter(item -> item.deleting() && item.kind() == Outstanding.Kind.FAILED);
+        if (failedDelete.isPresent()) {
+            return new Answer("failed", "is gone from the source, and the delete of its copy failed: " + failedDelete.get().reason() + ".");
+        }
         if (row != null && row.claim() != null) {
             return features.policy(task.settings()).mirror()
                     ? new Answer(

@@ -24,6 +24,9 @@ import picocli.CommandLine.Parameters;
         description = "Lists files with their size in bytes and their time in UTC.",
         footer = {Main.EXAMPLE, Main.EXAMPLE + " -R reports"})
 final class LsCommand extends FileCommand {
+    /** Each page takes a listing of the whole folder at the connector, so pages are large. */
+    private static final int PAGE = 20_000;
+
     private static final String COLUMNS = "%12s  %-20s  %s";
 
     @Parameters(
@@ -80,9 +83,20 @@ final class LsCommand extends FileCommand {
         return incomplete || System.out.checkError() ? Exit.FAILURES : Exit.DONE;
     }
 
-    // One request for each folder, so that a tree of any size fits in memory.
+    // One request for each page of a folder, so that a tree of any size fits in memory.
     private void list(Connection connection, Task task, FetchResult.Child folder, String prefix) {
-        for (FetchResult.Child item : entries(connection, task, Map.of("ParentIdentifiers", folder.identifier()))) {
+        String after = "";
+        List<FetchResult.Child> page;
+        do {
+            page = entries(connection, task, Map.of(
+                    "ParentIdentifiers", folder.identifier(), "PageSize", Integer.toString(PAGE), "AfterIdentifier", after));
+            printPage(connection, task, page, prefix);
+            after = page.isEmpty() ? "" : page.get(page.size() - 1).identifier();
+        } while (page.size() == PAGE && !System.out.checkError());
+    }
+
+    private void printPage(Connection connection, Task task, List<FetchResult.Child> page, String prefix) {
+        for (FetchResult.Child item : page) {
             String name = prefix + item.name();
             print(item, name);
             if (recursive && isFolder(item) && !System.out.checkError()) {

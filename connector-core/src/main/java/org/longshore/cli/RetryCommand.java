@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "retry",
-        description = "Tries failed and parked files again now, in a run that deletes nothing.",
+        description = "Tries failed and parked files, and failed deletes, again now. It makes no other delete.",
         footer = {Main.EXAMPLE, Main.EXAMPLE + " /srv/docs/q1.csv"})
 final class RetryCommand extends ConfigCommand {
     @Parameters(

@@ -114,6 +114,14 @@ public record Landings(Database database, String task) {
         return new Facts(database).get("inherited " + task).isPresent();
     }
 
+    /** Whether the source has ever landed with this content. */
+    public boolean hasLanded(Location source, Checksum content) {
+        return database.number(
+                        "SELECT EXISTS (SELECT 1 FROM landing WHERE task = ? AND source = ? AND checksum = ?)",
+                        task, source.path(), content.toString())
+                > 0;
+    }
+
     public boolean knows(Location location) {
         return database.number(
                         "SELECT EXISTS (SELECT 1 FROM landing WHERE " + Rows.AT_OR_BELOW + ")",

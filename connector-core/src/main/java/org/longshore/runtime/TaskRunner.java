@@ -1,5 +1,6 @@
 package org.longshore.runtime;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -7,8 +8,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.longshore.audit.Verifier;
 import org.longshore.feature.Features;
 import org.longshore.ledger.Outstanding;
-import org.longshore.ledger.Row;
-import org.longshore.ledger.Rows;
 import org.longshore.plan.SyncOptions;
 import org.longshore.runtime.job.Job;
 import org.longshore.runtime.job.Jobs;
@@ -27,7 +26,7 @@ import org.slf4j.LoggerFactory;
 /** The work on a sending task's whole ledger. Each method first waits for the task's turn, so no two overlap. */
 public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory transports) {
     private static final Logger LOG = LoggerFactory.getLogger("log.synchronize");
-    private static final int PAGE = 10_000;
+    
 
     private Synchronizer synchronizer() {
         return new Synchronizer(state, setup.tasks(), Features.ALL, transports);
@@ -96,38 +95,11 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
         return report.of(task.key(), Count.MISSING) + report.of(task.key(), Count.ALTERED);
     }
 
-    /** Gives failed and parked files a fresh set of attempts, and makes the first: all of them, or those at a path. */
-    public void retry(Task task, Optional<String> path, Job job) {
-        jobs.inTurn(task, job, () -> {
-            Optional<Location> only = path.map(task::confine);
-            job.report().add(task.key(), Count.SEEN, 0);
-            boolean noRows = Features.ALL.ledger(state.database(), task, 0).retry(only.orElse(Location.TOP)) == 0;
-            if (noRows
-                    && (only.isPresent()
-                            || outstanding(task)
-                                    .summary(Outstanding.Kind.FAILED)
-                                    .isEmpty())) {
-                job.report().note(task.key(), "nothing there has failed");
-            } else if (only.isPresent()) {
-                retryAt(only.get(), task, job);
-            } else {
-                run(task, SyncOptions.WITHOUT_DELETES, job.report(), job);
-            }
-        });
-    }
-
-    /** A run sends what it is given even if that is unchanged, so it gets the failed files and not their folder. */
-    private void retryAt(Location location, Task task, Job job) {
-        Rows ledger = new Rows(state.database());
-        List<Row> page = ledger.failed(task.key(), "", PAGE);
-        while (!page.isEmpty()) {
-            List<Location> files =
-                    page.stream().map(Row::source).filter(location::holds).toList();
-            if (!files.isEmpty()) {
-                run(task, SyncOptions.only(files), job.report(), job);
-            }
-            page = ledger.failed(task.key(), page.get(page.size() - 1).source().path(), PAGE);
-        }
+    /** Tries again what had failed by the time of the review: all of it, or that at a path. */
+    public void retry(Task task, Optional<String> path, Instant reviewed, Job job) {
+        jobs.inTurn(task, job, () -> new Retrier(
+                        task, Features.ALL.ledger(state.database(), task, 0), job.report(), options -> run(task, options, job.report(), job))
+                .retry(path.map(task::confine).orElse(Location.TOP), reviewed));
     }
 
     /** Forgets what the task has landed, and returns how many files that was. */

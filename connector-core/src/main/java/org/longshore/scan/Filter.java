@@ -133,6 +133,16 @@ public final class Filter {
         return text;
     }
 
+    /** A name that a test has given, with the setting's value, as in {@code DirectoryFileMatch=*.csv}. */
+    public String withValue(String name) {
+        return Setting.declaredIn(Filter.class).stream()
+                .filter(setting -> setting.name().equals(name))
+                .flatMap(setting -> settings.written(setting).stream())
+                .map(value -> name + "=" + value.text())
+                .findFirst()
+                .orElse(name);
+    }
+
     public Optional<String> excludesFolder(Location folder) {
         return firstBroken(folderRules, folder);
     }

@@ -71,6 +71,7 @@ final class SyncPass implements AutoCloseable {
 
     void make() {
         hooks.forEach(RunHooks::beforeScan);
+        run.options().failedDeletes().forEach(run.reporter()::clear);
         boolean isFirst = ledger.rows().anyReference(task.key()).isEmpty();
         long expected = expectedRows();
         long lastId = ledger.rows().lastId();
@@ -90,6 +91,8 @@ final class SyncPass implements AutoCloseable {
         }
         if (run.options().deletes()) {
             dealWithWhatHasLeft(expected, lastId);
+        } else if (!run.options().failedDeletes().isEmpty()) {
+            new Departures(task, run.policy(), filter, remover, run.control()).retryDeletes(run.options().failedDeletes());
         }
         hooks.forEach(RunHooks::beforeRetryingConflicts);
         // A file whose reference was held by one that has left can land now.

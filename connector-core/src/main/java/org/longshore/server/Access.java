@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.longshore.aci.Dispatcher;
 import org.longshore.aci.call.Action;
 import org.longshore.aci.call.ActionSpec;
@@ -41,7 +42,13 @@ final class Access {
             List<String> serviceActions,
             Predicate<Caller> callers) {}
 
+    /** Tags the refusal of a caller, as against that of a file or a path. Another token may get further. */
+    enum Refused implements Failure.Tag {
+        CALLER
+    }
+
     private final List<Grant> grants = new ArrayList<>();
+    private final List<BearerToken> tokens = new ArrayList<>();
     private final Set<ActionSpec.Role> byDefault = EnumSet.allOf(ActionSpec.Role.class);
     private final Optional<LocalUser> ownUser;
     private final Config config;
@@ -88,6 +95,7 @@ final class Access {
                     "no caller is asked for a certificate; set SSLConfig under [Server], and SSLCACertificate in its section");
         }
         Optional<BearerToken> token = BearerToken.from(role, AccessSettings.TOKEN_FILE, AccessSettings.TOKEN_VARIABLE);
+        token.ifPresent(tokens::add);
         List<LocalUser> users = role.all(AccessSettings.USERS);
         if (!users.isEmpty() && ownUser.isEmpty()) {
             throw role.problem(AccessSettings.USERS, "this system does not say which user is calling; use TokenFile");
@@ -138,7 +146,7 @@ final class Access {
                 // The console and a sending connector ask in that way, and need both.
                 grant = "StandardRoles=Admin,Query";
             }
-            throw Failure.denied(caller + " may not call this connector" + adviceFor(caller, grant));
+            throw Failure.denied(caller + " may not call this connector" + adviceFor(caller, grant)).tagged(Refused.CALLER);
         }
     }
 
@@ -158,8 +166,23 @@ final class Access {
                 .anyMatch(grant -> grant.callers().test(caller));
         if (!granted) {
             throw Failure.denied(caller + " may not call " + spec.name() + ", which takes the role " + role.label()
-                    + adviceFor(caller, grantFor(action, call)));
+                    + adviceFor(caller, grantFor(action, call))).tagged(Refused.CALLER);
         }
+    }
+
+    List<ActionSpec.Role> rolesOf(Caller caller) {
+        return grants.stream()
+                .filter(grant -> grant.callers().test(caller))
+                .flatMap(grant -> grant.actions().contains("*")
+                        ? Stream.of(ActionSpec.Role.QUERY, ActionSpec.Role.ADMIN)
+                        : grant.roles().stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    boolean hasUnknownToken(Caller caller) {
+        return caller.hasToken() && tokens.stream().noneMatch(caller::holds);
     }
 
     /** A monitor is not offered Query, with which it could read every file. */
@@ -170,6 +193,9 @@ final class Access {
     }
 
     private String adviceFor(Caller caller, String grant) {
+        if (hasUnknownToken(caller) && !tokens.isEmpty()) {
+            return "; the token is not one that it knows, so check that it is the whole text of the right TokenFile";
+        }
         Optional<LocalUser> user = caller.user();
         if (user.isPresent() && !caller.hasCredentials()) {
             return ". To allow it, add these lines to the connector's config, and reload it:\n"

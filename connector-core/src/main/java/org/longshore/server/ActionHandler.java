@@ -136,9 +136,10 @@ final class ActionHandler {
             }
             Reply reply = dispatcher.dispatch(call);
             actions.requestLog().add(call, Request.getRemoteAddr(request), start, "SUCCESS");
-            return reply instanceof Reply.Data data
+            Reply.Raw answer = reply instanceof Reply.Data data
                     ? Reply.Raw.of(200, format.contentType(), Envelope.success(call.action(), data.node(), format))
                     : (Reply.Raw) reply;
+            return new CallerHeaders(access).addTo(answer, request, false);
         } catch (IOException e) {
             failure = Failure.unavailable("the request did not arrive whole: " + Failure.reasonOf(e));
         } catch (Failure e) {
@@ -150,7 +151,8 @@ final class ActionHandler {
         actions.requestLog().add(decoder.call(), Request.getRemoteAddr(request), start, "ERROR");
         // A monitor goes by the status alone. But on any other than 200, the vendor's client throws the body away.
         int status = !monitored.matches() ? 200 : failure.fault() == Fault.DENIED ? 403 : 503;
-        return refusal(status, decoder.call().action(), failure, formatOf(decoder.call()));
+        return new CallerHeaders(access).addTo(
+                refusal(status, decoder.call().action(), failure, formatOf(decoder.call())), request, failure.tag() == Access.Refused.CALLER);
     }
 
     private static void readBody(Request request, InputStream body, RequestDecoder decoder) throws IOException {

@@ -101,6 +101,10 @@ final class Caller {
         return !names.isEmpty() || !authorization.isEmpty();
     }
 
+    boolean hasToken() {
+        return !authorization.isEmpty();
+    }
+
     boolean isNamed(String identity) {
         return names.stream().anyMatch(identity::equalsIgnoreCase);
     }

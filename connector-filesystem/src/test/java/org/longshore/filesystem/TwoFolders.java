@@ -119,7 +119,7 @@ final class TwoFolders implements AutoCloseable {
 
     String why(String name) {
         return new Explainer(sender(), senderState.database(), Features.ALL, this::transport)
-                .explain(LocalFiles.location(in.resolve(name)))
+                .explain(LocalFiles.location(in.resolve(name)), false)
                 .lines()
                 .get(0);
     }

@@ -102,8 +102,7 @@ class MonitoringIT {
         Files.delete(gone);
         feed.sync("errors=1");
 
-        Feed.assertCounts(feed.fetch("Retry"));
-
+        Feed.assertCounts(feed.fetch("Retry"), "errors=1");
         assertExplains(outstanding(feed, "Failed").text("//item/@message"), "not today");
     }
 
@@ -208,7 +207,7 @@ class MonitoringIT {
                 .awaitReady("the sync", () -> Files.exists(site.path("state/" + connector.port() + "/state.db")));
         Await.until(
                 "the file to be on its way",
-                () -> assertSucceeds(connector.run("why", slow)).stdout().contains("no receipt came"));
+                () -> assertSucceeds(connector.run("why", slow)).stdout().contains("is being sent"));
 
         assertThat(assertSucceeds(connector.run("status")).stdout()).contains("not serving", "Docs: running");
     }

@@ -1,4 +1,5 @@
 package org.longshore.aci.fetch;
+import java.util.NavigableSet;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -7,8 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.longshore.aci.call.Call;
 import org.longshore.aci.call.Parameter;
+import org.longshore.audit.find.NamePattern;
 import org.longshore.config.Type;
 import org.longshore.runtime.job.Job;
 import org.longshore.scan.Filter;
@@ -42,6 +45,15 @@ final class IdentifierListing {
             Parameter.flag("ShowExcluded", false, "Also list what the filters leave out.");
     static final Parameter<Boolean> ANCESTORS =
             Parameter.flag("ShowAncestors", true, "With Identifiers: also list the folders above them.");
+
+    static final Parameter<Integer> PAGE_SIZE = new Parameter<>(
+            "PageSize", Type.integer(1, MOST), "", "List at most this many entries of each folder, in order of name.");
+    static final Parameter<String> AFTER =
+            Parameter.text("AfterIdentifier", "For the next page: the last identifier of the page before.");
+    static final Parameter<String> NAME_CONTAINS =
+            Parameter.text("NameContains", "List only entries with this text in their names, in any letter case.");
+
+    private static final Comparator<Entry> BY_PATH = Comparator.comparing(entry -> entry.location().path());
 
     private final Task task;
     private final Call call;
@@ -104,18 +116,31 @@ final class IdentifierListing {
 
     private void list(Entry folder, String identifier, int depth) {
         job.control().checkpoint();
-        List<Entry> children = new ArrayList<>();
+        String after = call.find(AFTER).map(last -> task.namespace().locate(Identifier.decode(last).reference()).path()).orElse("");
+        String part = NamePattern.fold(call.text(NAME_CONTAINS));
+        int pageSize = call.find(PAGE_SIZE).orElse(Integer.MAX_VALUE);
+        // A store lists in any order, so a page is the least of all entries. No more than a page is held at a time.
+        NavigableSet<Entry> children = new TreeSet<>(BY_PATH);
         scanner.list(
                 folder.location(),
                 child -> {
-                    if (isShown(child) || child.isFolder()) {
+                    if (child.location().path().compareTo(after) > 0
+                            && (children.size() < pageSize || BY_PATH.compare(child, children.last()) < 0)
+                            && (part.isEmpty() || NamePattern.fold(child.location().name()).contains(part))
+                            && (isShown(child) || (child.isFolder() && depth != call.get(MAX_DEPTH)))) {
                         children.add(child);
+                        if (children.size() > pageSize) {
+                            children.pollLast();
+                        }
                         requireRoom(children.size());
                     }
                 },
-                this::unreadable);
+                (location, failure) -> {
+                    if (after.isEmpty()) {
+                        unreadable(location, failure);
+                    }
+                });
         group(identifier);
-        children.sort(Comparator.comparing(child -> child.location().path()));
         children.forEach(child -> descend(identifier, child, depth));
     }
 
@@ -175,7 +200,7 @@ final class IdentifierListing {
     private void requireRoom(int more) {
         if (listed.size() + more > MOST) {
             throw Failure.invalid("the listing has more than the limit of " + MOST
-                    + " entries; lower MaxDepth, or narrow it with DirectoryFileMatch");
+                    + " entries; lower MaxDepth, take it in pages with PageSize, or narrow it with DirectoryFileMatch");
         }
     }
 

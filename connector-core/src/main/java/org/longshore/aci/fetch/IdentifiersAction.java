@@ -34,6 +34,9 @@ record IdentifiersAction(Setup setup, CollectAction collect) implements FetchAct
                 IdentifierListing.SHOW_TYPES,
                 IdentifierListing.EXCLUDED,
                 IdentifierListing.ANCESTORS,
+                IdentifierListing.PAGE_SIZE,
+                IdentifierListing.AFTER,
+                IdentifierListing.NAME_CONTAINS,
                 THEN);
     }
 

@@ -29,7 +29,7 @@ record SynchronizeAction(Setup setup, TaskRunner runner, IntSupplier productUid)
             "Reviewed",
             Type.number(0, Long.MAX_VALUE).map(Instant::ofEpochMilli),
             "",
-            "With AllowDeletes: the lastheld that Overview gave. A root that has lost any other file since then stays held.");
+            "With AllowDeletes: the lastheld that Overview gave. Only the deletes that were held by then are made, and a root that has lost another file since stays held.");
     private static final Parameter<Boolean> REMAP =
             Parameter.flag("Remap", false, "Move landed files to where an edited script now puts them.");
 

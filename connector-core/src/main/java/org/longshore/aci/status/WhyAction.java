@@ -9,28 +9,32 @@ import org.longshore.aci.call.Parameter;
 import org.longshore.aci.call.Reply;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.status.WhyAnswer;
+import org.longshore.runtime.status.WhyResult;
+import org.longshore.runtime.status.WhySearch;
 import org.longshore.wire.xml.Node;
 
 /** Says where a file is, or why it is not there. */
 public record WhyAction(Service service) implements Action {
     private static final Parameter<String> PATH =
-            Parameter.text("Path", "A source file, or the reference that it landed at.");
+            Parameter.text("Path", "A name, a pattern with * and ?, a folder, or a file's path at the source or at the target.");
+    private static final Parameter<Boolean> CHECK =
+            Parameter.flag("Check", false, "For a single file: ask the target whether its copy is as it landed.");
 
     @Override
     public ActionSpec spec() {
         return ActionSpec.of(
                 "Why",
                 ActionSpec.Role.QUERY,
-                "Says where a file is or why it is not there, with its latest events.",
-                PATH);
+                "Finds files, and says where each is or why it is not there. A single one comes with its versions and latest events.", PATH, CHECK);
     }
 
     @Override
     public Reply run(Call call) {
+        WhyResult result = new WhySearch(service, call.get(CHECK)).search(call.exactly(PATH));
         return new Reply.Data(Node.data()
-                .addAll(WhyAnswer.of(service, call.exactly(PATH)).stream()
-                        .map(WhyAction::write)
-                        .toList()));
+                .add("found", result.found())
+                .addAll(result.answers().stream().map(WhyAction::write).toList())
+                .add("note", result.note().orElse(null)));
     }
 
     private static Node write(WhyAnswer answer) {
@@ -38,7 +42,8 @@ public record WhyAction(Service service) implements Action {
                 .with("task", answer.task())
                 .with("source", answer.source())
                 .with("reference", answer.reference())
-                .with("status", answer.status());
+                .with("status", answer.status())
+                .with("hascopy", answer.hasCopy());
         answer.lines().forEach(line -> document.add("line", line));
         for (WhyAnswer.Earlier version : answer.versions()) {
             document.add(Node.leaf("version", version.text())
@@ -52,7 +57,11 @@ public record WhyAction(Service service) implements Action {
     }
 
     /** Reads this action's answer. */
-    public static List<WhyAnswer> read(Node data) {
+    public static WhyResult read(Node data) {
+        return new WhyResult(Boolean.parseBoolean(data.textOf("found")), readAnswers(data), data.texts("note").stream().findFirst());
+    }
+
+    private static List<WhyAnswer> readAnswers(Node data) {
         return data.all("document").stream()
                 .map(document -> new WhyAnswer(
                         document.attributeOrNull("task"),
@@ -64,6 +73,7 @@ public record WhyAction(Service service) implements Action {
                                 .map(WhyAction::readVersion)
                                 .toList(),
                         document.texts("versionsunknown").stream().findFirst(),
+                        document.flag("hascopy"),
                         document.texts("event")))
                 .toList();
     }

@@ -9,7 +9,7 @@ import org.longshore.audit.history.HistoryQuery;
 import org.longshore.runtime.status.FailedFile;
 import org.longshore.runtime.status.KeptStatus;
 import org.longshore.runtime.status.Overview;
-import org.longshore.runtime.status.WhyAnswer;
+import org.longshore.runtime.status.WhyResult;
 import org.longshore.task.Task;
 import org.longshore.wire.FetchResult;
 import org.longshore.wire.Outcome;
@@ -25,7 +25,8 @@ public sealed interface Connection extends AutoCloseable permits LocalConnection
     /** The next page of the task's failed files. It is empty after the last. */
     List<FailedFile> failed(Task task, String afterPath);
 
-    List<WhyAnswer> why(String path);
+    /** {@code check} has the target asked about the copy of a single file. */
+    WhyResult why(String text, boolean check);
 
     /** The page that starts where an earlier one said, or the first if {@code after} is empty. */
     HistoryPage history(HistoryQuery query, String after);

@@ -25,7 +25,8 @@ import org.longshore.runtime.status.KeptStatus;
 import org.longshore.runtime.status.Overview;
 import org.longshore.runtime.status.StatusReader;
 import org.longshore.runtime.status.TroubleWatch;
-import org.longshore.runtime.status.WhyAnswer;
+import org.longshore.runtime.status.WhyResult;
+import org.longshore.runtime.status.WhySearch;
 import org.longshore.spi.Failure;
 import org.longshore.task.Task;
 import org.longshore.wire.FetchResult;
@@ -61,8 +62,8 @@ record LocalConnection(Service service, TroubleWatch troubles) implements Connec
     }
 
     @Override
-    public List<WhyAnswer> why(String path) {
-        return WhyAnswer.of(service, path);
+    public WhyResult why(String text, boolean check) {
+        return new WhySearch(service, check).search(text);
     }
 
     @Override
@@ -96,7 +97,7 @@ record LocalConnection(Service service, TroubleWatch troubles) implements Connec
 
     @Override
     public void download(Map<String, String> request, OutputStream to) {
-        Reply.Raw reply = (Reply.Raw) new ViewAction(service.setup()).run(Call.of(request));
+        Reply.Raw reply = (Reply.Raw) new ViewAction(service).run(Call.of(request));
         long promised = Long.parseLong(requireNonNull(reply.headers().get("Content-Length")));
         try (InputStream body = reply.body()) {
             long copied = body.transferTo(to);

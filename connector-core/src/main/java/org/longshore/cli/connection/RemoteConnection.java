@@ -15,7 +15,7 @@ import org.longshore.audit.history.HistoryQuery;
 import org.longshore.runtime.status.FailedFile;
 import org.longshore.runtime.status.KeptStatus;
 import org.longshore.runtime.status.Overview;
-import org.longshore.runtime.status.WhyAnswer;
+import org.longshore.runtime.status.WhyResult;
 import org.longshore.spi.Failure;
 import org.longshore.task.Task;
 import org.longshore.wire.FetchResult;
@@ -46,8 +46,8 @@ record RemoteConnection(ActionClient client) implements Connection {
     }
 
     @Override
-    public List<WhyAnswer> why(String path) {
-        return WhyAction.read(call(Map.of("action", "Why", "Path", path)));
+    public WhyResult why(String text, boolean check) {
+        return WhyAction.read(call(Map.of("action", "Why", "Path", text, "Check", Boolean.toString(check))));
     }
 
     @Override

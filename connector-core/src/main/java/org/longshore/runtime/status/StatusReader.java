@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.longshore.config.Settings;
 import org.longshore.ledger.Losses;
 import org.longshore.ledger.Outstanding;
@@ -22,6 +23,7 @@ import org.longshore.runtime.queue.ActionQueue;
 import org.longshore.send.transfer.TargetStamp;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
+import org.longshore.state.CodePoints;
 import org.longshore.state.Database;
 import org.longshore.task.Task;
 import org.longshore.wire.Counts;
@@ -141,19 +143,23 @@ public final class StatusReader {
         return task.store().isWritable() ? Optional.of(service.receiver().kept(task.name(), sender)) : Optional.empty();
     }
 
-    /** One page of the task's failed files, in order of path. */
+    /** One page of the task's failed files, folders and deletes, in order of path. */
     public List<FailedFile> failed(Task task, String afterPath, int most) {
-        return new Rows(database)
-                .failed(task.key(), afterPath, most).stream()
-                        .map(row -> new FailedFile(
-                                task.name(),
-                                task.reference(row.source()),
-                                row.source().path(),
-                                row.trouble().reason(),
-                                row.trouble().attempts(),
-                                row.trouble().isParked(),
-                                row.trouble().outlook(task.now())))
-                        .toList();
+        Map<String, FailedFile> byPath = new TreeMap<>(CodePoints.ORDER);
+        // The listing starts after the failure of the whole task, which is no file's.
+        String after = afterPath.isEmpty() ? Outstanding.WHOLE_TASK.path() : afterPath;
+        for (Outstanding.Item item : new Outstanding(database, task.key()).page(Outstanding.Kind.FAILED, after, most)) {
+            String path = item.source().path();
+            String outlook = (item.deleting() ? "the delete" : "it") + " is tried again at the next sync, or when retry is run";
+            byPath.put(path, new FailedFile(task.name(), task.reference(item.source()), path, item.reason(), 0, false, outlook));
+        }
+        for (Row row : new Rows(database).failed(task.key(), afterPath, most)) {
+            Row.Trouble trouble = row.trouble();
+            String path = row.source().path();
+            byPath.put(path, new FailedFile(
+                    task.name(), task.reference(row.source()), path, trouble.reason(), trouble.attempts(), trouble.isParked(), trouble.outlook(task.now())));
+        }
+        return byPath.values().stream().limit(most).toList();
     }
 
     /** One page of what the task's runs have left undone, in order of path. */

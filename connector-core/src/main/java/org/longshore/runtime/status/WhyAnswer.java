@@ -3,7 +3,6 @@ package org.longshore.runtime.status;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -11,22 +10,17 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.longshore.audit.Explainer;
 import org.longshore.audit.Explanation;
 import org.longshore.config.Times;
-import org.longshore.feature.Features;
 import org.longshore.keep.Area;
-import org.longshore.keep.StoredHoldings;
 import org.longshore.ledger.History;
-import org.longshore.runtime.Service;
-import org.longshore.runtime.Setup;
-import org.longshore.task.Task;
 import org.longshore.wire.Holding;
 
 /**
  * An {@link Explanation} as it is shown, with its versions and events in words.
  *
  * @param task null if the path belongs to none
+ * @param hasCopy whether a copy of it should be at the target
  * @param versionsUnknown a sentence that says why the earlier versions are not listed
  */
 public record WhyAnswer(
@@ -36,7 +30,7 @@ public record WhyAnswer(
         String status,
         List<String> lines,
         List<Earlier> versions,
-        Optional<String> versionsUnknown,
+        Optional<String> versionsUnknown, boolean hasCopy,
         List<String> events) {
 
     /**
@@ -46,36 +40,19 @@ public record WhyAnswer(
      */
     public record Earlier(String place, long size, Instant at, String text) {}
 
-    /** Asks each sending task, and then a task that receives. There is always at least one answer. */
-    public static List<WhyAnswer> of(Service service, String path) {
-        List<Task> tasks = service.setup().tasks();
-        List<Task> senders = tasks.stream().filter(Setup::sends).toList();
-        List<WhyAnswer> answers = new ArrayList<>();
-        for (Task task : senders) {
-            Explainer explainer = new Explainer(task, service.state().database(), Features.ALL, service.transports());
-            explainer.sourceOf(path).map(explainer::explain).map(WhyAnswer::of).ifPresent(answers::add);
-        }
-        if (!answers.isEmpty()) {
-            return answers;
-        }
-        return List.of(tasks.stream()
-                .filter(task -> !Setup.sends(task)
-                        && task.store().isWritable()
-                        && task.namespace().holds(path))
-                .findFirst()
-                .map(task -> of(Explanation.atTarget(task, path, new StoredHoldings(task))))
-                .orElseGet(() -> outside(senders, path)));
+    /** For text that means no file. */
+    static WhyAnswer unknown(String status, String line) {
+        return new WhyAnswer(null, null, null, status, List.of(line), List.of(), Optional.empty(), false, List.of());
     }
 
-    private static WhyAnswer outside(List<Task> senders, String path) {
-        String roots = senders.stream().map(task -> task.namespace().describe()).collect(Collectors.joining(", "));
-        String line = senders.isEmpty()
-                ? "No task of this connector has ingestion enabled. Ask the connector that sends the files."
-                : path + " is outside every root (" + roots + "), and no file has landed at that reference.";
-        return new WhyAnswer(null, null, null, "outside", List.of(line), List.of(), Optional.empty(), List.of());
+    /** The same with one more line, and with another status unless that is empty text. */
+    WhyAnswer adding(String newStatus, String line) {
+        return new WhyAnswer(
+                task, source, reference, newStatus.isEmpty() ? status : newStatus,
+                Stream.concat(lines.stream(), Stream.of(line)).toList(), versions, versionsUnknown, hasCopy, events);
     }
 
-    private static WhyAnswer of(Explanation explanation) {
+    static WhyAnswer of(Explanation explanation, boolean hasCopy) {
         return new WhyAnswer(
                 explanation.task(),
                 explanation.source(),
@@ -85,6 +62,7 @@ public record WhyAnswer(
                 explanation.earlier().held().stream().map(WhyAnswer::describe).toList(),
                 Optional.ofNullable(explanation.earlier().unknown())
                         .map(why -> "Its earlier versions are not known: " + why),
+                hasCopy,
                 explanation.events().stream().map(WhyAnswer::describe).toList());
     }
 

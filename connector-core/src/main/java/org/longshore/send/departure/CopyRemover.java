@@ -118,7 +118,8 @@ public record CopyRemover(Mapping mapping, Ledger ledger, RunReporter reporter, 
         try {
             return source.stat(file).filter(entry -> !entry.isFolder()).isEmpty();
         } catch (Failure unknown) {
-            reporter.deleteFailed(file, unknown);
+            // This is no failed delete, which a retry would make without the guard.
+            reporter.failed(file, unknown);
             return false;
         }
     }

@@ -19,6 +19,7 @@ import org.longshore.state.Backlog;
 import org.longshore.state.Outbox;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
+import org.longshore.wire.Origin;
 
 /** Carries out the {@link Departure} of each file that has left the source. */
 public final class Departures {
@@ -51,6 +52,22 @@ public final class Departures {
                     .filter(root -> coverage.covers(row.source()))
                     .ifPresent(root -> depart(row, root, coverage.isLost(root), deletes));
         });
+    }
+
+    /** Tries deletes again that the guard has let through once, and that then failed. */
+    public void retryDeletes(List<Location> sources) {
+        CopyRemover.Removal removal = remover.start(Origin.Keep.TRASH);
+        for (Location source : sources) {
+            control.checkpoint();
+            ledger.find(source)
+                    .filter(row -> Departure.decide(row, filter.excludes(row.lastSeen()).isPresent(), false, policy) == Departure.DELETE)
+                    .filter(row -> remover.isGone(task.source(), source))
+                    .ifPresent(row -> removal.add(row, () -> {
+                        ledger.deleted(row);
+                        reporter.deleted(row);
+                    }));
+        }
+        removal.finish();
     }
 
     private void depart(Row row, Location root, boolean isRootLost, PendingDeletes deletes) {

@@ -1,5 +1,6 @@
 package org.longshore.send.departure;
 
+import com.google.common.collect.Sets;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -37,7 +38,10 @@ public final class PendingDeletes implements AutoCloseable {
     private final Backlog sources;
 
     private final Map<Location, Long> countByRoot = new TreeMap<>(Comparator.comparing(Location::path));
+    /** The roots with a delete that the caller has not allowed, and those with one that it has. */
     private final Set<Location> guarded = new HashSet<>();
+
+    private final Set<Location> allowed = new HashSet<>();
 
     /** {@code lastId} is the last row that was there before this run. */
     public PendingDeletes(
@@ -64,9 +68,7 @@ public final class PendingDeletes implements AutoCloseable {
         if (!coverage.isLost(root)) {
             mounts.missing(root, source);
         }
-        if (!guarded.contains(root) && !isAllowed(source)) {
-            guarded.add(root);
-        }
+        (isAllowed(source) ? allowed : guarded).add(root);
     }
 
     /** For a file that the scan has missed, and that is not deleted. It may still show that a share has gone. */
@@ -91,7 +93,7 @@ public final class PendingDeletes implements AutoCloseable {
             Location root = new Location(note);
             if (held.containsKey(root)) {
                 reporter.held(source, task.reference(root) + " " + held.get(root));
-            } else if (remover.isGone(task.source(), source)) {
+            } else if (!isLeftForLater(root) && remover.isGone(task.source(), source)) {
                 // That was asked once more, because a share that was away for a moment leaves no other sign.
                 ledger.find(source)
                         .ifPresent(row -> removal.add(row, () -> {
@@ -101,7 +103,12 @@ public final class PendingDeletes implements AutoCloseable {
             }
         });
         removal.finish();
-        mounts.accept(held.keySet(), coverage, reporter.countOf(Count.DELETED) > 0);
+        mounts.accept(Sets.union(held.keySet(), Sets.filter(guarded, this::isLeftForLater)), coverage, reporter.countOf(Count.DELETED) > 0);
+    }
+
+    /** A run that allows reviewed deletes makes no others, even if the guard would let them pass. */
+    private boolean isLeftForLater(Location root) {
+        return allowedIfHeldAt != null && guarded.contains(root);
     }
 
     private Optional<String> reasonToHold(Location root, long missing) {
@@ -110,6 +117,9 @@ public final class PendingDeletes implements AutoCloseable {
         }
         if (!guarded.contains(root)) {
             return Optional.empty();
+        }
+        if (allowed.contains(root)) {
+            return Optional.of("has lost further files since its deletes were reviewed");
         }
         return DeletionGuard.reasonToHold(
                 new DeletionGuard.Root(

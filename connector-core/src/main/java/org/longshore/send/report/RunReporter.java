@@ -91,6 +91,11 @@ public final class RunReporter {
         outstanding.remove(oldName);
     }
 
+    /** What was outstanding of this source no longer is, unless this run reports it again. */
+    public void clear(Location source) {
+        outstanding.remove(source);
+    }
+
     public void deferred(Location source, String why) {
         missedListeners.forEach(listener -> listener.accept(source));
         outstanding.add(source, Outstanding.Kind.WAITING, false, why);
