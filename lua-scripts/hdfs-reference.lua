@@ -55,7 +55,7 @@ local function read_task(config, section)
     error("TargetUri is missing; add it under [" .. section .. "], as in TargetUri=hdfs://localhost:8020/landing")
   end
   if target:sub(-1) == "/" then target = target:sub(1, -2) end
-  return { target = target, folders = source_folders(config, section) }
+  return { target = target, folders = source_folders(config, section), paired = config:getValue(section, "SourceUri") }
 end
 
 local tasks = {} -- The config is read once, not for every file.
@@ -63,6 +63,11 @@ local tasks = {} -- The config is read once, not for every file.
 function handler(config, document, params)
   local task = tasks[params.SECTION] or read_task(config, params.SECTION)
   tasks[params.SECTION] = task
+
+  if task.paired then -- A task with SourceUri has one root, on any kind of storage.
+    document:setReference(task.target .. "/" .. params.RELATIVE_PATH)
+    return true
+  end
 
   local path, windows = normalize(document:getReference())
   local comparable = windows and path:lower() or path -- Windows ignores letter case.

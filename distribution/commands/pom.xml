@@ -8,13 +8,31 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>commands</artifactId>
-  <description>The commands that belong to no one connector: demo, init and completion.</description>
+  <description>The commands that belong to no one connector: copy, demo, init and completion.</description>
 
   <properties>
     <main.class>org.longshore.tools.Longshore</main.class>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>org.longshore</groupId>
+      <artifactId>connector-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- The stores that copy, SourceUri and TargetUri can name. A connector needs only to be listed here. -->
+    <dependency>
+      <groupId>org.longshore</groupId>
+      <artifactId>connector-filesystem</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.longshore</groupId>
+      <artifactId>connector-hadoop</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
@@ -51,18 +69,6 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>../../lua-scripts</directory>
-        <targetPath>org/longshore/tools</targetPath>
-        <includes>
-          <include>hdfs-reference.lua</include>
-        </includes>
-      </resource>
-    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -19,6 +19,13 @@
       <groupId>org.longshore</groupId>
       <artifactId>commands</artifactId>
       <version>${project.version}</version>
+      <!-- The benchmark starts the connectors as processes. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.longshore</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- DistCp is one of the peers. Beside the shaded client, it needs only the two libraries after it. -->
     <dependency>
@@ -88,6 +95,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../../lua-scripts</directory>
+        <targetPath>org/longshore/benchmark</targetPath>
+        <includes>
+          <include>hdfs-reference.lua</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <!-- bin/longshore dates a build by this jar, so it is written every time, and after its libraries. -->
       <plugin>

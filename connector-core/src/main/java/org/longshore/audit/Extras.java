@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.longshore.ledger.Row;
 import org.longshore.ledger.Rows;
 import org.longshore.lua.LuaSettings;
+import org.longshore.scan.PairSettings;
 import org.longshore.send.hook.FeatureSet;
 import org.longshore.spi.Control;
 import org.longshore.spi.Failure;
@@ -89,6 +90,10 @@ final class Extras implements AutoCloseable {
     }
 
     void find(Transport target, Control control) {
+        if (PairSettings.onlyFile(task).isPresent()) {
+            // What else is in the folder of a single file is none of this task's business.
+            return;
+        }
         if (features.takesSources(task.settings())) {
             findings.note("extra files are not looked for, because this task's landed files outlive their sources");
             return;

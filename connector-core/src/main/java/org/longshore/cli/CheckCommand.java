@@ -4,10 +4,10 @@ import java.util.Collections;
 import java.util.List;
 import org.longshore.cli.output.Terminal;
 import org.longshore.runtime.Setup;
+import org.longshore.runtime.Targets;
 import org.longshore.runtime.check.Check;
 import org.longshore.server.ActionServer;
 import org.longshore.spi.Fault;
-import org.longshore.wire.http.HttpTransport;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -22,7 +22,11 @@ final class CheckCommand extends ConfigCommand {
         ActionServer.validate(setup.settings()).ifPresent(warning -> Terminal.complain("warning: " + warning));
         Terminal.say("ok      config: " + setup.config().file() + " and its scripts are valid");
         Exit exit = Exit.DONE;
-        for (Check.Result step : new Check(setup, HttpTransport::new).run()) {
+        List<Check.Result> steps;
+        try (Targets targets = new Targets(setup)) {
+            steps = new Check(setup, targets).run();
+        }
+        for (Check.Result step : steps) {
             String line = (step.task() + " " + step.name()).strip() + ": " + step.text();
             if (step.failure().isEmpty()) {
                 Terminal.say("ok      " + line);

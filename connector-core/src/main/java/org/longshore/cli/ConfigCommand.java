@@ -10,6 +10,7 @@ import org.longshore.config.ConfigException;
 import org.longshore.config.Setting;
 import org.longshore.runtime.Setup;
 import org.longshore.server.AccessSettings;
+import org.longshore.spi.Connector;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
 import org.longshore.spi.Trait;
@@ -19,8 +20,9 @@ import picocli.CommandLine.ParentCommand;
 /** A command whose first argument is the config file. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 abstract class ConfigCommand implements Callable<Integer> {
+    /** A {@link Main}, unless another program only lists this command in its help. */
     @ParentCommand
-    private Main main;
+    private Object parent;
 
     @Parameters(index = "0", paramLabel = "CONFIG", description = "The connector's config file.")
     private Path file;
@@ -61,14 +63,22 @@ abstract class ConfigCommand implements Callable<Integer> {
         Setup setup;
         try {
             config = Config.read(file);
-            List<Setting<?>> declared =
-                    Setup.declarations(main.connector(), Setting.declaredIn(AccessSettings.class, Logs.class));
-            setup = Setup.of(main.connector(), config, declared, Logs.files(config));
+            setup = setUp(((Main) parent).connector(), config);
         } catch (ConfigException problem) {
             return runWithInvalid(file, problem).code();
         }
-        setup.warnings().forEach(warning -> Terminal.complain("warning: " + warning));
         Logs.start(config, showsLog());
         return run(setup).code();
+    }
+
+    static List<Setting<?>> declarations(Connector connector) {
+        return Setup.declarations(connector, Setting.declaredIn(AccessSettings.class, Logs.class));
+    }
+
+    /** Validates the config, and prints its warnings. */
+    static Setup setUp(Connector connector, Config config) {
+        Setup setup = Setup.of(connector, config, declarations(connector), Logs.files(config));
+        setup.warnings().forEach(warning -> Terminal.complain("warning: " + warning));
+        return setup;
     }
 }

@@ -37,6 +37,11 @@ abstract class FileCommand extends ConfigCommand {
     @Override
     final Exit run(Setup setup) {
         if (taskName.isEmpty() && setup.tasks().size() > 1 && !reference().matches("(?s)(\\w+:)?/.*")) {
+            // With one pair, these commands are about what has landed, as they are at a receiving connector.
+            if (setup.hasBothEnds() && setup.tasks().size() == 2) {
+                taskName = setup.tasks().get(1).name();
+                return run(setup);
+            }
             throw Failure.invalid("the config has several tasks; give a full reference, or --task with one of "
                     + String.join(", ", setup.config().tasks()));
         }

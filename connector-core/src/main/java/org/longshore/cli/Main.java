@@ -1,9 +1,13 @@
 package org.longshore.cli;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import org.longshore.cli.log.Logs;
 import org.longshore.cli.output.Terminal;
 import org.longshore.config.ConfigException;
 import org.longshore.runtime.Version;
+import org.longshore.runtime.pair.PairConnector;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
@@ -56,17 +60,48 @@ public final class Main {
     public static void run(Connector connector, String... arguments) {
         Logs.silence();
         System.setProperty(NAME_PROPERTY, connector.name());
+        System.exit(execute(commandsOf(connector).setCommandName("longshore " + connector.name()), arguments));
+    }
+
+    /** Whether {@link #runBothEnds} has a command of this name. */
+    public static boolean hasCommand(String name) {
+        return name.equals(CopyCommand.NAME)
+                || Stream.of(Main.class.getAnnotation(Command.class).subcommands())
+                        .anyMatch(type -> type.getAnnotation(Command.class).name().equals(name));
+    }
+
+    /** Runs {@code copy}, or a command on a config whose tasks have SourceUri and TargetUri. */
+    public static void runBothEnds(String... arguments) {
+        Logs.silence();
+        if (arguments[0].equals(CopyCommand.NAME)) {
+            // Reading the other commands' declarations would slow every copy's start.
+            CommandLine copy = new CommandLine(new CopyCommand()).setCommandName("longshore " + CopyCommand.NAME);
+            System.exit(execute(copy, Arrays.copyOfRange(arguments, 1, arguments.length)));
+        }
+        System.setProperty(NAME_PROPERTY, "job");
+        System.exit(execute(commandsOf(PairConnector.load()).setCommandName("longshore"), arguments));
+    }
+
+    /** The commands of {@link #runBothEnds}, for the help and the completion of the program that calls it. */
+    public static List<Class<?>> commandsForBothEnds() {
+        System.setProperty(NAME_PROPERTY, "job");
+        return Stream.concat(Stream.of(CopyCommand.class), Stream.of(Main.class.getAnnotation(Command.class).subcommands()))
+                .toList();
+    }
+
+    private static CommandLine commandsOf(Connector connector) {
         Main main = new Main();
         main.connector = connector;
-        CommandLine commands = new CommandLine(main)
-                .setCommandName("longshore " + connector.name())
-                .setExpandAtFiles(false)
-                .setExecutionExceptionHandler((e, command, parsed) -> report(e));
+        return new CommandLine(main);
+    }
+
+    private static int execute(CommandLine commands, String... arguments) {
+        commands.setExpandAtFiles(false).setExecutionExceptionHandler((e, command, parsed) -> report(e));
         commands.getCommandSpec()
                 .usageMessage()
                 .exitCodeListHeading("%nExit codes:%n")
                 .exitCodeList(Exit.meanings());
-        System.exit(commands.execute(arguments));
+        return commands.execute(arguments);
     }
 
     Connector connector() {

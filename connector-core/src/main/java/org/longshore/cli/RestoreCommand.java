@@ -13,11 +13,11 @@ import org.longshore.cli.output.Terminal;
 import org.longshore.config.Times;
 import org.longshore.runtime.ServiceSettings;
 import org.longshore.runtime.Setup;
+import org.longshore.runtime.Targets;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
 import org.longshore.state.State;
 import org.longshore.task.Task;
-import org.longshore.wire.http.HttpTransport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -67,9 +67,8 @@ final class RestoreCommand extends ConfigCommand {
             throw Failure.invalid(folder + " is not a folder; give --to a folder, or a name that is free");
         }
         List<Task> tasks = taskName.isEmpty() ? setup.tasks() : List.of(setup.task(taskName));
-        Lookup lookup = new Lookup(
-                tasks,
-                HttpTransport::new,
+        try (Targets targets = new Targets(setup)) {
+        Lookup lookup = new Lookup(tasks, targets,
                 referenceOf(setup, path),
                 holdings -> new Restore(
                         holdings,
@@ -79,6 +78,7 @@ final class RestoreCommand extends ConfigCommand {
                         setup.environment()),
                 Terminal::complain);
         return report(byLedgers(setup, lookup).orElseGet(lookup::byTarget), at);
+        }
     }
 
     private Instant date() {

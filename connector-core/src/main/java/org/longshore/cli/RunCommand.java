@@ -39,16 +39,22 @@ abstract class RunCommand extends ConfigCommand {
         return Exit.of(result);
     }
 
-    @Override
-    final Exit run(Setup setup) {
+    /** Runs the action with its progress shown, and then prints its failures and notes. */
+    final FetchResult fetch(Connection connection) {
         Map<String, String> parameters = new HashMap<>(Map.of("TaskSections", CommaList.join(tasks)));
         flags().forEach((name, value) -> parameters.put(name, value.toString()));
+        FetchResult result = Foreground.run(connection, action(), parameters);
+        ResultOutput.printTrouble(result);
+        return result;
+    }
+
+    @Override
+    final Exit run(Setup setup) {
         FetchResult result;
         try (Connection connection = Connections.open(setup)) {
-            result = Foreground.run(connection, action(), parameters);
+            result = fetch(connection);
             warnOfLateFiles(setup, connection);
         }
-        ResultOutput.printTrouble(result);
         if (json) {
             System.out.println(toJson(result));
         } else {

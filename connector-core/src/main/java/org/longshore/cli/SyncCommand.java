@@ -38,6 +38,14 @@ final class SyncCommand extends RunCommand {
     @Option(names = "--remap", description = "Move landed files to where an edited script now puts them.")
     private boolean remap;
 
+    /** As it reports a run that another command has made. */
+    static SyncCommand reporting(boolean dryRun, boolean allowDeletes) {
+        SyncCommand command = new SyncCommand();
+        command.dryRun = dryRun;
+        command.allowDeletes = allowDeletes;
+        return command;
+    }
+
     @Override
     String action() {
         return "Synchronize";

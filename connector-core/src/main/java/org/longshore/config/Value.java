@@ -17,6 +17,15 @@ public record Value(String key, String text, String origin, Path folder, String 
         this(key, text, origin, folder, "");
     }
 
+    /** The text in quotes, so that it reads as one literal value, or as one item of a list. */
+    public static String quoted(String text) {
+        return '"' + text.replace("\"", "\\\"") + '"';
+    }
+
+    public Value withKey(String other) {
+        return new Value(other, text, origin, folder, tail);
+    }
+
     Value withText(String other) {
         return new Value(key, other, origin, folder, tail);
     }
@@ -25,7 +34,7 @@ public record Value(String key, String text, String origin, Path folder, String 
         return SECRET.matcher(key).find();
     }
 
-    ConfigException problem(String why) {
+    public ConfigException problem(String why) {
         return new ConfigException(origin + ": " + key + (isSecret() ? "" : "=" + text + tail) + ": " + why);
     }
 }

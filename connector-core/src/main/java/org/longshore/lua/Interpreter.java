@@ -67,11 +67,12 @@ final class Interpreter {
     }
 
     /** Only {@code false} drops the document: many scripts return nothing. */
-    boolean handle(FieldNode draft, Pipeline.Event event, String filename) {
+    boolean handle(FieldNode draft, Pipeline.Event event, String filename, String relativePath) {
         LuaTable params = new LuaTable(0, 4);
         params.set("TYPE", event.name());
         params.set("SECTION", section);
         params.set("FILENAME", lua(filename));
+        params.set("RELATIVE_PATH", lua(relativePath));
         LuaValue document = documents.wrap(draft);
         String content = DocumentMethods.content(draft);
         boolean kept = !run(() -> takesOnlyDocument ? handler.call(document) : handler.call(config, document, params))

@@ -27,7 +27,7 @@ public final class Pipeline {
     /** A loaded step. It changes the draft, and answers whether to keep it. */
     @FunctionalInterface
     private interface Handler {
-        boolean handle(FieldNode draft, Event event, String filename);
+        boolean handle(FieldNode draft, Event event, String filename, String relativePath);
     }
 
     private record Stage(String name, Handler handler) {}
@@ -57,7 +57,7 @@ public final class Pipeline {
                 stages.add(new Stage(String.valueOf(script.file().getFileName()), interpreter::handle));
                 mix(hash, "Lua", source);
             } else if (step instanceof Step.Meta meta) {
-                stages.add(new Stage("META:" + meta.name(), (draft, event, filename) -> {
+                stages.add(new Stage("META:" + meta.name(), (draft, event, filename, relativePath) -> {
                     draft.add(meta.name(), meta.value());
                     return true;
                 }));
@@ -75,10 +75,15 @@ public final class Pipeline {
      * @throws Failure if a script fails; the pipeline can still be used for the next document
      */
     public Optional<Document> apply(Document document, Event event, String filename) {
+        return apply(document, event, filename, "");
+    }
+
+    /** The same for a file that a scan has found, with its path below the task's root. */
+    public Optional<Document> apply(Document document, Event event, String filename, String relativePath) {
         FieldNode draft = FieldNode.document(document.reference(), filename);
         document.fields().forEach(field -> draft.add(field.name(), field.value()));
         for (Stage stage : stages) {
-            if (!stage.handler().handle(draft, event, filename)) {
+            if (!stage.handler().handle(draft, event, filename, relativePath)) {
                 droppedBy = stage.name();
                 return Optional.empty();
             }

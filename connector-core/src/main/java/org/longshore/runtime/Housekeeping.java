@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.longshore.keep.Area;
 import org.longshore.keep.Areas;
 import org.longshore.keep.KeepSettings;
@@ -50,6 +51,23 @@ record Housekeeping(Setup setup, State state, Receiver receiver, ActionQueue que
         }
     }
 
+    /** For a process that ends with its work. What it cannot tidy now is left for the next one. */
+    <T> T around(ScheduledExecutorService timer, Supplier<T> work) {
+        // What a killed run has left goes first, since the next files may need its space.
+        attempt(timer, receiver::sweep);
+        every(timer, OFTEN, receiver::sweep);
+        every(timer, OFTEN, receiver::flush);
+        T result = work.get();
+        attempt(timer, receiver::sweep);
+        for (Task task : setup.tasks()) {
+            if (task.store().isWritable()) {
+                Duration retention = task.settings().get(KeepSettings.TRASH_RETENTION);
+                attempt(timer, () -> new Areas(state.database()).expire(task, Area.Kind.TRASH, "", retention));
+            }
+        }
+        return result;
+    }
+
     // Each round walks all that is kept, so a long retention gets few of them.
     private void expire(ScheduledExecutorService timer, Task task, Area.Kind kind, Duration retention) {
         every(
@@ -70,20 +88,17 @@ record Housekeeping(Setup setup, State state, Receiver receiver, ActionQueue que
     }
 
     private static void every(ScheduledExecutorService timer, Duration pause, Runnable chore) {
-        var unused = timer.scheduleWithFixedDelay(
-                () -> {
-                    try {
-                        chore.run();
-                    } catch (RuntimeException e) {
-                        if (!timer.isShutdown()) {
-                            LOG.warn(
-                                    "housekeeping will be tried again: {}",
-                                    e instanceof Failure ? e.getMessage() : e.toString());
-                        }
-                    }
-                },
-                0,
-                pause.toMillis(),
-                TimeUnit.MILLISECONDS);
+        var unused =
+                timer.scheduleWithFixedDelay(() -> attempt(timer, chore), 0, pause.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private static void attempt(ScheduledExecutorService timer, Runnable chore) {
+        try {
+            chore.run();
+        } catch (RuntimeException e) {
+            if (!timer.isShutdown()) {
+                LOG.warn("housekeeping will be tried again: {}", e instanceof Failure ? e.getMessage() : e.toString());
+            }
+        }
     }
 }

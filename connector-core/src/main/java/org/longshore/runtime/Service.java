@@ -19,6 +19,7 @@ import org.longshore.receive.Receiver;
 import org.longshore.runtime.job.InFlight;
 import org.longshore.runtime.job.Jobs;
 import org.longshore.runtime.late.Deadlines;
+import org.longshore.runtime.pair.PairTransports;
 import org.longshore.runtime.probe.EndProbes;
 import org.longshore.runtime.queue.ActionQueue;
 import org.longshore.runtime.queue.QueueSettings;
@@ -61,7 +62,7 @@ public final class Service implements AutoCloseable {
     private volatile ScheduledExecutorService chores = newChores();
     private volatile Optional<String> refusedReload = Optional.empty();
 
-    /** A connector whose tasks reach their targets over HTTP. */
+    /** A connector whose tasks reach their targets over HTTP, unless those are in this process. */
     public Service(Setup setup, State state) {
         this(setup, state, HttpTransport::new);
     }
@@ -75,6 +76,7 @@ public final class Service implements AutoCloseable {
         Environment environment = setup.environment();
         spool = new Spool(state, setup.settings().get(QueueSettings.SPOOL_SIZE));
         receiver = new Receiver(setup.tasks(), state, new JobOffload(state), setup.ownFiles());
+        
         jobs = new Jobs(environment);
         runner = newRunner();
         queue = new ActionQueue(setup.settings(), state, spool, jobs, environment, this::newToken);
@@ -87,7 +89,7 @@ public final class Service implements AutoCloseable {
     }
 
     private TaskRunner newRunner() {
-        return new TaskRunner(setup, state, jobs, toOtherConnectors);
+        return new TaskRunner(setup, state, jobs, setup.hasBothEnds() ? new PairTransports(receiver, setup.tasks()) : toOtherConnectors);
     }
 
     private static ScheduledExecutorService newChores() {
@@ -229,6 +231,11 @@ public final class Service implements AutoCloseable {
     /** Why the latest reload was refused, if it was. */
     public Optional<String> refusedReload() {
         return refusedReload;
+    }
+
+    /** Runs a command's sync with the chores that a serving connector would do for its targets in this process. */
+    public <T> T withHousekeeping(Supplier<T> sync) {
+        return new Housekeeping(setup, state, receiver, queue, throughput, catchUp).around(chores, sync);
     }
 
     public void requestStop() {

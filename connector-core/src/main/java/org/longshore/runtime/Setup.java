@@ -11,6 +11,7 @@ import org.longshore.config.ConfigException;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Validation;
+import org.longshore.config.Value;
 import org.longshore.feature.Features;
 import org.longshore.keep.KeepSettings;
 import org.longshore.lua.LuaSettings;
@@ -21,6 +22,9 @@ import org.longshore.receive.write.LandSettings;
 import org.longshore.runtime.collect.Collector;
 import org.longshore.runtime.late.Expectation;
 import org.longshore.runtime.notify.Webhook;
+import org.longshore.runtime.pair.Ends;
+import org.longshore.runtime.pair.PairConnector;
+import org.longshore.runtime.pair.PairTransports;
 import org.longshore.runtime.queue.QueueSettings;
 import org.longshore.runtime.schedule.Schedule;
 import org.longshore.scan.Filter;
@@ -78,17 +82,27 @@ public record Setup(
     /** Validates the config. */
     public static Setup of(Connector connector, Config written, List<Setting<?>> declared, List<Path> logs) {
         List<String> warnings = Validation.check(written, declared);
-        Config config = Features.ALL.complete(written, connector, ServiceSettings.stateFolder(written));
+        Config config = Features.ALL.complete(
+                connector instanceof PairConnector pair ? withPort(Ends.split(pair, written, declared)) : written,
+                connector,
+                ServiceSettings.stateFolder(written));
         if (config.tasks().isEmpty()) {
             throw new ConfigException(
                     config.file() + ": there is no task; add [FetchTasks] with 0=MyTask, and a section [MyTask]");
         }
-        List<String> ownFiles = OwnFiles.of(config, declared, logs);
-        List<Task> tasks = config.tasks().stream()
+        boolean bothEnds = connector instanceof PairConnector;
+        List<String> ownFiles = OwnFiles.of(
+                config,
+                declared,
+                bothEnds ? Stream.concat(logs.stream(), Stream.of(PairConnector.stateHome())).toList() : logs);
+        List<Task> opened = config.tasks().stream()
                 .map(name -> new Settings(config, name))
                 .map(settings -> open(connector, settings, ownFiles))
                 .toList();
-        tasks.forEach(Setup::validate);
+        List<Task> tasks = bothEnds
+                ? opened.stream().map(task -> PairTransports.shieldingSource(task, opened)).toList()
+                : opened;
+        tasks.forEach(task -> validate(task, bothEnds));
         return new Setup(connector, config, declared, tasks, ownFiles, warnings, digestOf(config));
     }
 
@@ -105,7 +119,19 @@ public record Setup(
                         : Stream.concat(ownFiles.stream(), archive).toList());
     }
 
-    private static void validate(Task task) {
+    /** Nobody sends to a process that has both ends, so its port need not be agreed on. */
+    private static Config withPort(Config config) {
+        return Settings.of(config).find(ServiceSettings.PORT).isPresent()
+                ? config
+                : config.with("Server", new Value(ServiceSettings.PORT.name(), "7010", "default", config.folder()));
+    }
+
+    /** Whether each sending task's target is another task of this process. */
+    public boolean hasBothEnds() {
+        return connector instanceof PairConnector;
+    }
+
+    private static void validate(Task task, boolean bothEnds) {
         Features.ALL.validate(task);
         Expectation.validate(task.settings());
         Settings settings = task.settings();
@@ -119,7 +145,7 @@ public record Setup(
                                 + " is inside one of the connector's own folders, such as DatastoreDirectory or MoveAfterIngest; give that a folder to itself");
             }
         }
-        if (sends(task)) {
+        if (sends(task) && !bothEnds) {
             task.settings().get(TransportSettings.PORT);
         }
     }

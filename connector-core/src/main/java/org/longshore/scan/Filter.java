@@ -91,6 +91,10 @@ public final class Filter {
         if (!settings.get(RECURSIVE)) {
             folderRules.add(new Rule<>(RECURSIVE, namespace.roots()::contains));
         }
+        PairSettings.onlyFile(task).ifPresent(only -> {
+            folderRules.add(new Rule<>(PairSettings.SOURCE_FILE, namespace.roots()::contains));
+            file(PairSettings.SOURCE_FILE, file -> file.location().equals(only));
+        });
         regex(CRAWL).ifPresent(matches -> folderRules.add(new Rule<>(CRAWL, folder -> matches.test(folder.path()))));
         regex(NO_CRAWL)
                 .ifPresent(matches -> folderRules.add(new Rule<>(NO_CRAWL, folder -> !matches.test(folder.path()))));

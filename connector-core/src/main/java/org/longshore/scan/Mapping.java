@@ -39,6 +39,7 @@ public final class Mapping {
     private final String digest;
     private final List<Field> added;
     private final boolean scripted;
+    private final boolean bothEnds;
 
     /** Loads the scripts. Every document gets the added fields before they run. */
     public Mapping(Task task, List<Field> added) {
@@ -53,11 +54,13 @@ public final class Mapping {
                 .toList();
         List<Step> steps = task.settings().all(ACTIONS);
         scripted = steps.stream().anyMatch(Step.Script.class::isInstance);
+        bothEnds = task.settings().find(PairSettings.SOURCE_URI).isPresent();
         pipeline = Pipeline.load(steps, task.settings());
         // Scripts place a file by its path below a root, so the roots and TargetUri are part of the mapping too.
         digest = pipeline.digest()
                 + Integer.toHexString((task.namespace().describe()
-                                + task.settings().find(LuaSettings.TARGET_URI).orElse(""))
+                                + task.settings().find(LuaSettings.TARGET_URI).orElse("")
+                                + PairSettings.onlyFile(task).map(file -> PairSettings.relativePath(task, file)).orElse(""))
                         .hashCode());
     }
 
@@ -82,19 +85,26 @@ public final class Mapping {
         }
         String filename = gone ? "" : task.localFile(entry.location());
         return pipeline.apply(
-                        new Document(scripted ? reference : unscripted(entry.location()), fields), event, filename)
+                        new Document(scripted ? reference : unscripted(entry.location()), fields), event, filename, relativePath(entry))
                 .map(document -> new Document(
-                        document.reference(),
+                        // A task with both ends needs no script to place its files, so one may leave that out.
+                        bothEnds && document.reference().equals(reference)
+                                ? unscripted(entry.location())
+                                : document.reference(),
                         document.fields().stream()
                                 .filter(field -> !described.contains(field))
                                 .toList()));
+    }
+
+    private String relativePath(Entry entry) {
+        return scripted ? PairSettings.relativePath(task, entry.location()).replaceFirst("^/", "") : "";
     }
 
     /** With no script, TargetUri takes the place of the root.  */
     private String unscripted(Location source) {
         return task.settings()
                 .find(LuaSettings.TARGET_URI)
-                .map(target -> target + "/" + task.namespace().below(source))
+                .map(target -> target + "/" + PairSettings.relativePath(task, source))
                 .orElseGet(() -> task.reference(source));
     }
 

@@ -86,15 +86,20 @@ public final class Scanner {
 
     /** One folder's entries, without those that are ours. */
     public void list(Location folder, Consumer<Entry> entries, BiConsumer<Location, Failure> unreadable) {
-        task.source()
-                .list(
-                        folder,
-                        entry -> {
-                            if (!entry.location().isReserved() && !hidden.contains(entry.location())) {
-                                entries.accept(entry);
-                            }
-                        },
-                        unreadable);
+        Consumer<Entry> unlessOurs = entry -> {
+            if (!entry.location().isReserved() && !hidden.contains(entry.location())) {
+                entries.accept(entry);
+            }
+        };
+        Optional<Location> only = PairSettings.onlyFile(task);
+        if (only.isEmpty()) {
+            task.source().list(folder, unlessOurs, unreadable);
+        } else if (task.source().stat(folder).isEmpty()) {
+            throw Failure.notFound(task.reference(folder) + " does not exist");
+        } else if (only.get().parent().equals(folder)) {
+            // The folder of a single file may be huge, or closed to listing.
+            task.source().stat(only.get()).ifPresent(unlessOurs);
+        }
     }
 
     public boolean hides(Location location) {

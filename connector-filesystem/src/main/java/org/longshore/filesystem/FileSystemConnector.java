@@ -2,12 +2,14 @@ package org.longshore.filesystem;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.longshore.cli.Main;
 import org.longshore.config.Scope;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Type;
+import org.longshore.config.Value;
 import org.longshore.spi.Connector;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
@@ -41,6 +43,21 @@ public final class FileSystemConnector implements Connector {
     @Override
     public Optional<Setting<List<Path>>> localRoots() {
         return Optional.of(ROOTS);
+    }
+
+    @Override
+    public List<String> schemes() {
+        return List.of("", "file");
+    }
+
+    @Override
+    public Map<String, String> settingsFor(String uri, Settings task) {
+        String path = uri.replaceFirst("(?i)^file:(//(localhost)?)?(?=/)", "");
+        if (uri.matches("(?is)file://(?!/|localhost/).*")) {
+            throw new IllegalArgumentException("a file URI names no host; write it as file:///srv/docs, or as a path");
+        }
+        // With a final slash, a name may end in a backslash or a space.
+        return Map.of(ROOTS.name(), Value.quoted(task.config().folder().resolve(path) + "/"));
     }
 
     @Override

@@ -5,8 +5,11 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.longshore.config.Settings;
 import org.longshore.spi.Failure;
@@ -15,6 +18,7 @@ import org.longshore.spi.Failure;
 final class ClientConfiguration {
     static final String AUTHENTICATION = "hadoop.security.authentication";
 
+    private static final Pattern NO_CLUSTER = Pattern.compile("(\\w+):(?://)?(/(?!/).*)");
     private static final List<String> SITE_FILES =
             List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml", "mapred-site.xml", "ssl-client.xml");
     private static final Map<String, String> DEFAULTS = Map.ofEntries(
@@ -68,6 +72,39 @@ final class ClientConfiguration {
         configuration.set("dfs.client.failover.observer.auto-msync-period." + uri.getHost(), "0ms");
     }
 
+    /**
+     * The URI with what Hadoop's tools let a user leave out: the cluster, which is then {@code fs.defaultFS}, and a
+     * NameNode's port.
+     */
+    static String qualify(String uri, Settings task) {
+        Matcher noCluster = NO_CLUSTER.matcher(uri);
+        RootUri root = RootUri.parse(
+                noCluster.matches() ? defaultCluster(noCluster.group(1), task) + noCluster.group(2) : uri);
+        String authority = root.fileSystem().getRawAuthority();
+        if (root.isNative() && hostOf(authority).equals(authority) && !isNameservice(of(task), authority)) {
+            authority += ":8020";
+        }
+        // The case of a nameservice counts, and that of a host does not.
+        return root.fileSystem().getScheme() + "://"
+                + (hostOf(authority).equals(authority) ? authority : authority.toLowerCase(Locale.ROOT))
+                + root.path();
+    }
+
+    private static String defaultCluster(String scheme, Settings task) {
+        String cluster = of(task).getTrimmed("fs.defaultFS", "");
+        if (!cluster.regionMatches(true, 0, scheme + "://", 0, scheme.length() + 3)) {
+            throw new IllegalArgumentException("it names no cluster, and fs.defaultFS is " + cluster
+                    + "; name the NameNode, as in " + scheme + "://namenode:PORT/data, or set HADOOP_CONF_DIR");
+        }
+        return RootUri.parse(cluster).fileSystem().toString();
+    }
+
+    private static boolean isNameservice(Configuration configuration, String name) {
+        return configuration.get("dfs.ha.namenodes." + name) != null
+                || configuration.get("dfs.client.failover.proxy.provider." + name) != null
+                || configuration.getTrimmedStringCollection("dfs.nameservices").contains(name);
+    }
+
     private static Configuration siteFiles(Settings task) {
         Configuration site = new Configuration(false);
         Path folder = task.find(HadoopSettings.CONF_DIRECTORY)
@@ -99,10 +136,7 @@ final class ClientConfiguration {
         String name = uri.getAuthority();
         String members = "dfs.ha.namenodes." + name;
         String provider = "dfs.client.failover.proxy.provider." + name;
-        boolean nameservice = configuration.get(members) != null
-                || configuration.get(provider) != null
-                || configuration.getTrimmedStringCollection("dfs.nameservices").contains(name);
-        if (!nameservice || uri.getPort() >= 0) {
+        if (!isNameservice(configuration, name) || uri.getPort() >= 0) {
             return List.of(hostOf(name));
         }
         String addressKey = switch (uri.getScheme()) {

@@ -1,12 +1,15 @@
 package org.longshore.hadoop;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.longshore.cli.Main;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
+import org.longshore.config.Value;
 import org.longshore.hadoop.mapreduce.MapReduceSettings;
 import org.longshore.hadoop.pack.PackSettings;
 import org.longshore.hadoop.pack.PackedStore;
@@ -27,6 +30,33 @@ public final class HadoopConnector implements Connector {
     @Override
     public List<Setting<?>> settings() {
         return Setting.declaredIn(HadoopSettings.class, PackSettings.class, MapReduceSettings.class);
+    }
+
+    @Override
+    public List<String> schemes() {
+        return List.of("hdfs", "webhdfs", "swebhdfs");
+    }
+
+    @Override
+    public Map<String, String> settingsFor(String uri, Settings task) {
+        return Map.of(
+                HadoopSettings.ROOT.name(),
+                Value.quoted(ClientConfiguration.qualify(uri, task)),
+                HadoopSettings.START.name(),
+                "");
+    }
+
+    @Override
+    public List<Setting<?>> writeSettings() {
+        List<Setting<?>> settings = new ArrayList<>(Setting.declaredIn(PackSettings.class, MapReduceSettings.class));
+        settings.addAll(List.of(
+                HadoopSettings.REPLICATION,
+                HadoopSettings.BLOCK_SIZE,
+                HadoopSettings.COMPRESS,
+                HadoopSettings.PERMISSIONS,
+                HadoopSettings.OWNER,
+                HadoopSettings.GROUP));
+        return settings;
     }
 
     @Override

@@ -12,6 +12,7 @@ import org.longshore.keep.StoredHoldings;
 import org.longshore.ledger.Landings;
 import org.longshore.lua.LuaSettings;
 import org.longshore.plan.SyncSettings;
+import org.longshore.scan.PairSettings;
 import org.longshore.send.transfer.TargetStamp;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
@@ -128,7 +129,7 @@ public record Lookup(
     private static Optional<String> usualPlace(Task task, Location source) {
         return targetUri(task)
                 .filter(uri -> task.namespace().rootOf(source).isPresent())
-                .map(uri -> uri + "/" + task.namespace().below(source));
+                .map(uri -> uri + "/" + PairSettings.relativePath(task, source));
     }
 
     private static Optional<String> targetUri(Task task) {

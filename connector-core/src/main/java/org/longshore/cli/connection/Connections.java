@@ -32,6 +32,11 @@ public final class Connections {
                         })));
     }
 
+    /** To a service that the caller has made. Closing the connection closes it. */
+    public static Connection to(Service service) {
+        return new LocalConnection(service);
+    }
+
     /** For commands that change nothing. It takes no lock, so it neither waits for a sync nor keeps one from starting. */
     public static Connection openToRead(Setup setup) {
         Path folder = ServiceSettings.stateFolder(setup.config());

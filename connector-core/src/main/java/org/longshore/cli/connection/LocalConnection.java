@@ -8,6 +8,8 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.longshore.aci.Dispatcher;
 import org.longshore.aci.ViewAction;
 import org.longshore.aci.call.Call;
@@ -73,7 +75,11 @@ record LocalConnection(Service service, TroubleWatch troubles) implements Connec
 
     @Override
     public FetchResult fetch(Map<String, String> request) {
-        return Dispatcher.withPlainFailures(() -> new Fetch(service).runNow(Call.of(request)));
+        Supplier<FetchResult> run = () -> Dispatcher.withPlainFailures(() -> new Fetch(service).runNow(Call.of(request)));
+        boolean lands = Set.of("Synchronize", "Retry").contains(request.getOrDefault("FetchAction", ""))
+                ? !"true".equals(request.get("DryRun"))
+                : "true".equals(request.get("Repair"));
+        return lands && service.setup().hasBothEnds() ? service.withHousekeeping(run) : run.get();
     }
 
     @Override

@@ -14,6 +14,7 @@ import org.longshore.ledger.Outstanding;
 import org.longshore.ledger.Row;
 import org.longshore.ledger.Rows;
 import org.longshore.ledger.Runs;
+import org.longshore.lua.LuaSettings;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.Version;
@@ -84,6 +85,9 @@ public final class StatusReader {
 
     static Optional<String> targetOf(Task task) {
         Settings settings = task.settings();
+        if (settings.find(TransportSettings.PORT).isEmpty()) {
+            return settings.find(LuaSettings.TARGET_URI).filter(uri -> Setup.sends(task));
+        }
         return Setup.sends(task)
                 ? Optional.of(settings.get(TransportSettings.HOST) + ":" + settings.get(TransportSettings.PORT))
                 : Optional.empty();

@@ -15,7 +15,7 @@ import picocli.CommandLine.ExitCode;
 final class CompletionCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
-        CommandLine commands = new CommandLine(Longshore.class);
+        CommandLine commands = Longshore.commands();
         for (Sibling sibling : Sibling.ALL) {
             if (sibling.isInstalled()) {
                 commands.addSubcommand(sibling.name(), sibling.declarations());

@@ -1,5 +1,7 @@
 package org.longshore.tools;
 
+import org.longshore.cli.Main;
+import org.longshore.cli.log.Logs;
 import org.longshore.tools.demo.DemoCommand;
 import org.longshore.tools.init.InitCommand;
 import org.longshore.tools.process.Cli;
@@ -17,6 +19,8 @@ import picocli.CommandLine.ScopeType;
         footerHeading = "%nExamples:%n",
         footer = {
             "  longshore demo",
+            "  longshore copy /srv/docs hdfs://namenode:8020/landing --save job.cfg",
+            "  longshore serve job.cfg",
             "  longshore init /srv/docs hdfs://namenode:8020/landing",
             "  longshore filesystem sync --help"
         },
@@ -25,8 +29,19 @@ import picocli.CommandLine.ScopeType;
 public final class Longshore {
     private Longshore() {}
 
-    public static void main(String[] args) {
+    /** All commands but those of other programs. */
+    static CommandLine commands() {
         CommandLine commands = new CommandLine(new Longshore());
+        Main.commandsForBothEnds().forEach(commands::addSubcommand);
+        return commands;
+    }
+
+    public static void main(String[] args) {
+        if (args.length > 0 && Main.hasCommand(args[0])) {
+            Main.runBothEnds(args);
+        }
+        Logs.silence();
+        CommandLine commands = commands();
         Sibling.ALL.forEach(sibling -> commands.addSubcommand(sibling.name(), sibling.summary()));
         System.exit(Cli.execute(commands, args));
     }

@@ -184,7 +184,7 @@ final class Connectors {
                     .formatted(task.name(), task.source(), cluster.uri(), task.target()));
         }
         Path config = write(text.toString());
-        try (InputStream script = Connectors.class.getResourceAsStream("/org/longshore/tools/hdfs-reference.lua")) {
+        try (InputStream script = Connectors.class.getResourceAsStream("hdfs-reference.lua")) {
             Files.copy(Objects.requireNonNull(script), config.resolveSibling("script.lua"));
         }
         return config;

@@ -4,13 +4,11 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.longshore.tools.process.ToolException;
@@ -22,7 +20,14 @@ import org.longshore.tools.process.ToolException;
  * @param source the absolute path of the folder to land
  */
 public record Pipeline(Path folder, Path source, String targetUri, int filesystemPort, int hadoopPort) {
-    private static final String SCRIPT_RESOURCE = "/org/longshore/tools/hdfs-reference.lua";
+    private static final String SCRIPT = """
+            -- Gives each file its address in HDFS: TargetUri, then the file's path below the source folder.
+            function handler(config, document, params)
+              local target = config:getValue(params.SECTION, "TargetUri")
+              document:setReference(target .. "/" .. params.RELATIVE_PATH)
+              return true -- false would drop the file
+            end
+            """;
     private static final Pattern PUNCTUATION = Pattern.compile("[,;#]|\\s//|//\\s");
 
     public Path filesystemConfig() {
@@ -76,9 +81,7 @@ public record Pipeline(Path folder, Path source, String targetUri, int filesyste
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             Files.writeString(file, secret.getValue());
         }
-        try (InputStream script = Pipeline.class.getResourceAsStream(SCRIPT_RESOURCE)) {
-            Files.copy(Objects.requireNonNull(script, SCRIPT_RESOURCE), script());
-        }
+        Files.writeString(script(), SCRIPT, CREATE_NEW);
     }
 
     private String filesystemText(Link link) throws IOException {

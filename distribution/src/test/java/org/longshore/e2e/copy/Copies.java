@@ -1,0 +1,70 @@
+package org.longshore.e2e.copy;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.longshore.tools.process.Outcome;
+import org.longshore.e2e.harness.Outcomes;
+import org.longshore.e2e.harness.Site;
+import org.longshore.tools.process.Launcher;
+
+/** A user who runs {@code copy}, with ledgers of their own. */
+final class Copies implements AutoCloseable {
+    final Site site = new Site();
+
+    ProcessBuilder command(Object... arguments) {
+        ProcessBuilder command = Launcher.command(arguments);
+        command.environment().put("XDG_STATE_HOME", site.path("ledgers").toString());
+        return command;
+    }
+
+    Outcome run(Object... arguments) {
+        return site.start(command(arguments)).awaitExit();
+    }
+
+    /** A copy that does not wait long for the files that the test has just written. */
+    ProcessBuilder copyCommand(Object... arguments) {
+        return command(Stream.concat(Stream.of("copy", "--set", "SettleTime=0"), Stream.of(arguments)).toArray());
+    }
+
+    Outcome tryCopy(Object... arguments) {
+        return site.start(copyCommand(arguments)).awaitExit();
+    }
+
+    /** It must succeed. Returns the figures that are not zero, of those that tell what a run did. */
+    Map<String, Long> copy(Object... arguments) {
+        return figures(tryCopy(Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray()));
+    }
+
+    static Map<String, Long> figures(Outcome outcome) {
+        JsonObject json = JsonParser.parseString(Outcomes.assertSucceeds(outcome).stdout()).getAsJsonObject();
+        return Stream.of("added", "updated", "deleted", "unchanged", "deferred", "errors")
+                .filter(name -> json.get(name).getAsLong() > 0)
+                .collect(Collectors.toMap(name -> name, name -> json.get(name).getAsLong()));
+    }
+
+    /** The text of each file in a folder of the site, but for Longshore's hidden ones. */
+    Map<String, String> texts(String folder) throws IOException {
+        Map<String, String> texts = new TreeMap<>();
+        try (Stream<Path> all = Files.walk(site.path(folder))) {
+            for (Path file : all.filter(Files::isRegularFile).toList()) {
+                String name = site.path(folder).relativize(file).toString();
+                if (!name.contains(".longshore-")) {
+                    texts.put(name, Files.readString(file));
+                }
+            }
+        }
+        return texts;
+    }
+
+    @Override
+    public void close() {
+        site.close();
+    }
+}
