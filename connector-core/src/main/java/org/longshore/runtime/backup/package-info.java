@@ -1,8 +1,4 @@
-/** /** Saves the state folder as one file, and puts such a file back. */
-@NullMarked
-package org.longshore.runtime.backup;
-
-import org.jspecify.annotations.NullMarked; */
+/** Saves the state folder as one file, and puts such a file back. */
 @NullMarked
 package org.longshore.runtime.backup;
 
