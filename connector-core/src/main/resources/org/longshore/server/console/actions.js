@@ -1,37 +1,48 @@
 // Calls the connector's actions, as any other client does.
 
+import { noteCaller, savedToken } from './caller.js';
+
+/** A connector that hangs refuses no connection, so only the time tells. */
+export const SHORT_PATIENCE = 5000;
+
 export class Refusal extends Error {
-  constructor(error) {
+  /** needsRole says that the caller was refused, and not a file or a path. */
+  constructor(error, needsRole) {
     super(error.errorstring.$);
-    this.denied = error.errorcode.$ === 'ERRORDENIED';
+    this.needsRole = needsRole;
   }
 }
 
-export function signIn(token) {
-  sessionStorage.setItem('token', token.trim());
-}
-
-async function post(parameters) {
-  const token = sessionStorage.getItem('token');
-  try {
-    return await fetch('./', {
-      method: 'POST',
-      headers: token ? { Authorization: `Bearer ${token}` } : {},
-      body: new URLSearchParams({ ...parameters, ResponseFormat: 'json' }),
-    });
-  } catch {
-    throw new Error('The connector does not answer.');
+export class Silence extends Error {
+  constructor() {
+    super('The connector does not answer.');
   }
 }
 
-async function dataOf(response) {
-  const data = (await response.json()).autnresponse.responsedata;
-  if (data.error?.errorcode) throw new Refusal(data.error);
+export async function post(parameters, { patience, token = savedToken() } = {}) {
+  const response = await fetch('./', {
+    method: 'POST',
+    headers: { 'Longshore-Caller': 'true', ...token && { Authorization: `Bearer ${token}` } },
+    body: new URLSearchParams({ ...parameters, ResponseFormat: 'json' }),
+    signal: patience && AbortSignal.timeout(patience),
+  }).catch(silent);
+  if (token === savedToken()) noteCaller(response.headers);
+  return response;
+}
+
+export async function dataOf(response) {
+  const data = (await response.json().catch(silent)).autnresponse.responsedata;
+  if (data.error?.errorcode) throw new Refusal(data.error, response.headers.get('Longshore-Refused') === 'true');
   return data;
 }
 
-export async function call(action, parameters = {}) {
-  return dataOf(await post({ action, ...parameters }));
+function silent() {
+  throw new Silence();
+}
+
+/** With a patience of 0, it waits for as long as the action takes. */
+export async function call(action, parameters = {}, patience = SHORT_PATIENCE) {
+  return dataOf(await post({ action, ...parameters }, { patience: patience || undefined }));
 }
 
 /** The child elements of that name, each with its attributes as plain keys. */
@@ -44,30 +55,10 @@ export function one(parent, name) {
   return all(parent, name)[0];
 }
 
-/** Queues a fetch action, and returns its status once it has ended. */
-export async function queued(FetchAction, parameters) {
-  const Token = (await call('Fetch', { FetchAction, ...parameters })).token.$;
-  for (;;) {
-    await new Promise(done => setTimeout(done, 500));
-    const status = one((await call('QueueInfo', { QueueAction: 'getStatus', Token })).actions, 'action');
-    if (status.process_end_time) return status;
-  }
-}
-
-/** Has the browser save a file. */
-export async function download(Identifier, name) {
-  const link = Object.assign(document.createElement('a'), { download: name });
-  if (sessionStorage.getItem('token')) {
-    // A link cannot carry the token.
-    const response = await post({ action: 'View', Identifier });
-    if (!response.headers.has('Content-Disposition')) await dataOf(response);
-    link.href = URL.createObjectURL(await response.blob());
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  } else {
-    // A link would save a refusal as if it were the file, so one byte is tried first.
-    const response = await post({ action: 'View', Identifier, Range: 'bytes=0-0' });
-    if (response.status === 200 && !response.headers.has('Content-Disposition')) await dataOf(response);
-    link.href = `./?${new URLSearchParams({ action: 'View', Identifier })}`;
-  }
-  link.click();
+/** What actions name a task's file or folder by. XML has no control characters, so those cross as U+F0000 plus their code. */
+export function identifierOf(task, reference) {
+  const id = document.implementation.createDocument(null, 'id').documentElement;
+  id.setAttribute('s', task);
+  id.setAttribute('r', reference.replace(/[\0-\x1f]/g, control => String.fromCodePoint(0xf0000 + control.charCodeAt(0))));
+  return btoa(String.fromCharCode(...new TextEncoder().encode(new XMLSerializer().serializeToString(id))));
 }

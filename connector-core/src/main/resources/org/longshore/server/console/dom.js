@@ -15,7 +15,8 @@ export function element(selector, ...children) {
 export function button(selector, label, key, act) {
   const made = element(selector, label);
   made.dataset.key = key;
-  made.addEventListener('click', () => attempt(act));
+  // The second click of a double click would repeat the first, or press the button that has taken this one's place.
+  made.addEventListener('click', event => event.detail < 2 && attempt(act));
   return made;
 }
 
@@ -24,13 +25,26 @@ export function labelled(made, label) {
   return made;
 }
 
-export async function attempt(act) {
+export function onSubmit(form, act) {
+  byId(form).addEventListener('submit', event => {
+    event.preventDefault();
+    attempt(act);
+  });
+}
+
+async function attempt(act) {
   try {
     await act();
   } catch (problem) {
-    notify(problem.message);
-    if (problem.denied) byId('token-form').hidden = false;
+    // The rest of a refusal is advice for whoever edits the config. Someone at the console needs another token.
+    notify(problem.needsRole ? `${problem.message.split(/[;.] /)[0]}. Sign in with a token that has it.` : problem.message);
+    if (problem.needsRole) askForToken();
   }
+}
+
+export function askForToken() {
+  byId('token-form').hidden = false;
+  byId('token').focus();
 }
 
 let fading;

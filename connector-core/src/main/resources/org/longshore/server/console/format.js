@@ -20,6 +20,9 @@ export function time(seconds) {
   return date.toLocaleString([], today ? { timeStyle: 'medium' } : { dateStyle: 'medium', timeStyle: 'short' });
 }
 
+/** A message of the connector's as a sentence. One that starts with a name keeps its spelling. */
+export const sentence = text => `${visible(text).replace(/^(the|its?|a|cannot|gave) /, word => word[0].toUpperCase() + word.slice(1))}.`.replace(/\.\.$/, '.');
+
 /** A name with its control characters made visible. */
 export const visible = name =>
   name.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, character => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);

@@ -1,17 +1,18 @@
-// Failed and waiting files, and the deletes that the guard holds.
+// Fetches what the tasks have left undone, and lists the lost, failed and waiting files.
 
 import { all, call } from './actions.js';
 import { button, byId, element, labelled, show } from './dom.js';
-import { counted, duration, number, visible } from './format.js';
-import { run } from './tasks.js';
-import { explain } from './why.js';
+import { duration, number, sentence, visible } from './format.js';
+import { heldDeletes } from './held.js';
+import { go } from './place.js';
+import { run } from './runs.js';
 
 const FIRST_PAGE = 5;
 const MOST = 10_000;
 const wanted = new Map();
 
 export async function showOutstanding(tasks, now, refresh) {
-  const lists = async (kinds, draw) => (await Promise.all(tasks.flatMap(task =>
+  const lists = (kinds, draw) => Promise.all(tasks.flatMap(task =>
     kinds.filter(kind => task[kind] > 0).map(async kind => {
       const key = `${kind} ${task.name}`;
       const MaxResults = wanted.get(key) ?? FIRST_PAGE;
@@ -21,9 +22,12 @@ export async function showOutstanding(tasks, now, refresh) {
         wanted.set(key, Math.min(MOST, (wanted.get(key) ?? FIRST_PAGE) * 20));
         return refresh();
       }));
-      return element('div', draw(task, kind, items, now), more);
-    }))));
-  const [troubled, held] = await Promise.all([lists(['failed', 'waiting'], trouble), lists(['held'], deletes)]);
+      return element('div', draw(task, kind, items), more);
+    })));
+  const [troubled, held] = await Promise.all([
+    lists(['lost', 'failed', 'waiting'], (task, kind, items) => files(task, kind, items, now)),
+    lists(['held'], (task, kind, items) => heldDeletes(task, items, name)),
+  ]);
   byId('outstanding').hidden = troubled.length === 0;
   byId('held').hidden = held.length === 0;
   show(byId('outstanding-tasks'), troubled);
@@ -31,48 +35,30 @@ export async function showOutstanding(tasks, now, refresh) {
 }
 
 function name(item) {
-  return button('button.link.name', visible(item.reference), `why ${item.task} ${item.path}`, () => explain(item.reference));
+  return button('button.link.name', visible(item.reference), `why ${item.task} ${item.path}`, () => go({ find: item.reference }));
 }
 
-function trouble(task, kind, items, now) {
+function files(task, kind, items, now) {
   const failed = kind === 'failed';
   return [
     element('div.heading',
-      element('h3', `${task.name} `, element(`span.badge.${failed ? 'bad' : 'warn'}`, `${number(task[kind])} ${kind}`)),
-      failed && task.failed > 1 && labelled(
-        button('button', 'Retry all', `retry ${task.name}`, () => run('Retry', task)), `Retry all of ${task.name}`)),
+      element('h3', `${task.name} `, element(`span.badge.${kind === 'waiting' ? 'warn' : 'bad'}`, `${number(task[kind])} ${kind}`)),
+      failed && labelled(
+        button('button', 'Retry all', `retry ${task.name} ${task.lastfailed}`, () => run('Retry', task, { Reviewed: task.lastfailed })),
+        `Retry all of ${task.name}`)),
     element('ul.rows', items.map(item => element('li',
       element('div',
         item.reference && name(item),
-        element('p', visible(item.message)),
+        element('p', item.deleting === 'true' && 'The delete of its copy failed. ', sentence(item.message)),
         element('p.quiet', `For ${duration(now - item.since)}`, item.outlook && `; ${item.outlook}`)),
-      // Only a file has attempts of its own. A folder or a target is tried by a whole run.
-      failed && labelled(button('button', 'Retry', `retry ${task.name} ${item.path} ${Boolean(item.outlook)}`,
-        () => item.outlook ? run('Retry', task, { Path: item.reference }) : run('Synchronize', task)),
-      `Retry ${visible(item.reference ?? task.name)}`)))),
+      failed && item.reference && retry(task, item)))),
   ];
 }
 
-function deletes(task, kind, items) {
-  const count = counted(task.held, 'delete');
-  return [
-    element('div.heading',
-      element('div',
-        element('h3', `${task.name} `, element('span.badge.warn', `${number(task.held)} held`)),
-        [...new Set(items.map(item => item.message))].map(reason => element('p', `The files below are gone from the source. Their copies stay, because ${visible(reason)}.`))),
-      button('button.danger', `Allow ${count}…`, `allow ${task.name} ${task.held} ${task.lastheld}`, async () => {
-        if (await confirmed(`Allow ${count} of the task ${task.name}? The landed copies go to the target's trash.`)) {
-          await run('Synchronize', task, { AllowDeletes: true, Reviewed: task.lastheld });
-        }
-      })),
-    element('ul.rows', items.map(item => element('li', name(item)))),
-  ];
-}
-
-function confirmed(question) {
-  const dialog = byId('confirm');
-  byId('question').textContent = question;
-  dialog.returnValue = 'no';
-  dialog.showModal();
-  return new Promise(answer => dialog.addEventListener('close', () => answer(dialog.returnValue === 'yes'), { once: true }));
+function retry(task, item) {
+  const label = item.deleting === 'true' ? 'Retry the delete' : 'Retry';
+  return labelled(
+    button('button', label, `${label} ${task.name} ${task.lastfailed} ${item.path}`,
+      () => run('Retry', task, { Path: item.reference, Reviewed: task.lastfailed })),
+    `${label} ${visible(item.reference)}`);
 }

@@ -1,4 +1,5 @@
 package org.longshore.e2e.harness;
+import org.openqa.selenium.By;
 
 import java.io.File;
 import java.io.IOException;
@@ -21,8 +22,11 @@ import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
-/** A headless Chromium, from the PATH, that can resolve no name but localhost. */
+/** A headless Chromium, from the PATH, that can resolve no name but localhost and {@link #OTHER_HOST}. */
 public final class Browser implements AutoCloseable {
+    /** It leads to loopback, but the browser takes it for another host, with all that this means for a page. */
+    public static final String OTHER_HOST = "console.example";
+
     private static final int MOST_TABS = 200;
 
     private final ChromeDriver driver;
@@ -41,7 +45,9 @@ public final class Browser implements AutoCloseable {
                         "--disable-dev-shm-usage",
                         "--no-proxy-server",
                         "--lang=en-GB",
-                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost");
+                        "--host-resolver-rules=MAP " + OTHER_HOST + " 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost");
+        // The tests' certificates are self-signed.
+        options.setAcceptInsecureCerts(true);
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
@@ -64,10 +70,26 @@ public final class Browser implements AutoCloseable {
     }
 
     public void open(int port) {
+        open("http://localhost:" + port + "/");
+    }
+
+    public void back() {
+        driver.navigate().back();
+    }
+
+    public void reload() {
+        driver.navigate().refresh();
+    }
+
+    public void doubleClick(String selector) {
+        new Actions(driver).doubleClick(driver.findElement(By.cssSelector(selector))).perform();
+    }
+
+    public void open(String address) {
         driver.get("about:blank");
         complaints();
         emulate(1280, "light");
-        driver.get("http://localhost:" + port + "/");
+        driver.get(address);
     }
 
     public void emulate(int width, String scheme) {
