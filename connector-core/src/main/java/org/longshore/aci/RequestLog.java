@@ -55,7 +55,9 @@ public final class RequestLog implements Action {
     private final Deque<Node> entries = new ArrayDeque<>();
 
     public void add(Call call, String client, Instant start, String status) {
-        if (status.equals("SUCCESS") && POLLED.contains(call.action().toLowerCase(Locale.ROOT))) {
+        // A handshake that names no sender is that of a sender's status, which polls too.
+        boolean probe = call.action().equalsIgnoreCase("Handshake") && call.parameters().getOrDefault("Sender", "").isEmpty();
+        if (status.equals("SUCCESS") && (probe || POLLED.contains(call.action().toLowerCase(Locale.ROOT)))) {
             return;
         }
         String request = Stream.concat(
