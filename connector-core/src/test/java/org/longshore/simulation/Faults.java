@@ -1,6 +1,9 @@
 package org.longshore.simulation;
 
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
@@ -15,6 +18,7 @@ final class Faults {
     private final double crashRate;
     private final double raceRate;
     private final double requestRate;
+    private final Map<String, Runnable> aimed = new LinkedHashMap<>();
     private boolean enabled;
     private int effects;
     private long fired;
@@ -43,6 +47,15 @@ return enabled && world.chance(changes ? requestRate : requestRate / 5);
         fired++;
         world.totals.fault(kind);
         world.timeline.note("FAULT", kind, detail);
+    }
+
+    /** For a test that tells one story: acts once, at the moment that starts so, as in "after renames to /out/1/a". */
+    void aim(String moment, Runnable act) {
+        aimed.put(moment, act);
+    }
+
+    Set<String> stillAimed() {
+        return aimed.keySet();
     }
 
     long fired() {
@@ -75,6 +88,10 @@ return enabled && world.chance(changes ? requestRate : requestRate / 5);
     }
 
     private void strike(Machine machine, EffectGate.Kind kind, String when, String verb, String path) {
+        if (!aimed.isEmpty()) {
+            String moment = when + " " + verb + " " + path;
+            aimed.keySet().stream().filter(moment::startsWith).findFirst().map(aimed::remove).ifPresent(Runnable::run);
+        }
         if (!enabled) {
             return;
         }

@@ -1,12 +1,9 @@
 package org.longshore.simulation;
 
-import static java.util.Objects.requireNonNull;
 import static org.longshore.simulation.MemoryDisk.nameOf;
 import static org.longshore.simulation.MemoryDisk.parentOf;
 
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 
 /** A share below the root vanishes and comes back. No copy of a file that is still on it may be deleted: promise 6. */
 final class MountsScenario implements Scenario {
@@ -51,12 +48,17 @@ final class MountsScenario implements Scenario {
         List<TargetRules.Change> landings = world.model.target.landings().stream()
                 .filter(landing -> parentOf(landing.source()).equals(POINT))
                 .toList();
-        Map<Boolean, Long> onTheShare = landings.stream()
+        long onTheShare = landings.stream()
                 .map(landing -> nameOf(landing.source()))
                 .distinct()
-                .collect(Collectors.partitioningBy(share.children::containsKey, Collectors.counting()));
-        return landings.stream().allMatch(landing -> landing.run().isMirror())
-                && requireNonNull(onTheShare.get(true)) > requireNonNull(onTheShare.get(false));
+                .filter(share.children::containsKey)
+                .count();
+        long others = world.model.history.all()
+                .filter(stay -> parentOf(stay.path).equals(POINT) && !share.children.containsKey(nameOf(stay.path)))
+                .map(stay -> stay.path)
+                .distinct()
+                .count();
+        return landings.stream().allMatch(landing -> landing.run().isMirror()) && onTheShare > others;
     }
 
     private static void mount(World world, MemoryDisk.Node point, MemoryDisk.Node share) {

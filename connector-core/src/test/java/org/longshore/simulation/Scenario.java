@@ -17,6 +17,7 @@ interface Scenario {
             new ControlFilesScenario(),
             new DuplicatesScenario(),
             new MarkersScenario(),
+            new ScriptScenario(),
             new ModesScenario(),
             new HardLinksScenario(),
             new FoldersAndFilesScenario(),

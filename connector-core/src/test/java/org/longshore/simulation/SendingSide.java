@@ -173,6 +173,16 @@ return found;
         return task;
     }
 
+    /** Writes a file beside the config, and returns its name. */
+    String writeFile(String name, String text) {
+        try {
+            Files.writeString(stored.folder().resolve(name), text);
+            return name;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     MemoryState.Backup backUp() {
         return stored.backUp();
     }

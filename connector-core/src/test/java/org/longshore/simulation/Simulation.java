@@ -45,7 +45,11 @@ final class Simulation implements AutoCloseable {
     /** Plays one episode, and fails with its seed and its trace if a promise is broken. */
     Timeline play(long seed) {
         totals.count("episodes");
-        World world = new World(seed, totals, senderState, receiverState);
+        MemoryStore.Kind[] kinds = MemoryStore.Kind.values();
+        SplittableRandom draw = new SplittableRandom(seed);
+        MemoryStore.Kind source = kinds[draw.nextInt(kinds.length)];
+        MemoryStore.Kind target = kinds[draw.nextInt(kinds.length)];
+        World world = new World(draw.nextLong(), source, target, totals, senderState, receiverState);
         try {
             for (Scenario scenario : Scenario.ALL) {
                 if (world.chance(scenario.likelihood(world))) {

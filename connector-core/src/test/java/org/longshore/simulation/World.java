@@ -42,7 +42,7 @@ final class World {
     private final MemoryStore.Kind sourceKind;
     private boolean hasTakenSources;
 
-    World(long seed, Totals totals, MemoryState senderState, MemoryState receiverState) {
+    World(long seed, MemoryStore.Kind sourceKind, MemoryStore.Kind targetKind, Totals totals, MemoryState senderState, MemoryState receiverState) {
         this.totals = totals;
         random = new SplittableRandom(seed);
         senderMachine = new Machine("sender", timeline, random.split());
@@ -53,8 +53,7 @@ final class World {
         model = new Model(this);
         producers = new Producers(this);
 
-        sourceKind = pick(MemoryStore.Kind.values());
-        MemoryStore.Kind targetKind = pick(MemoryStore.Kind.values());
+        this.sourceKind = sourceKind;
         source.setPrecision(pick(Duration.ofMillis(1), Duration.ofSeconds(1)));
         target.setPrecision(pick(Duration.ofMillis(1), Duration.ofSeconds(1)));
         timeline.note("world", "has", "the source " + sourceKind + " with times to " + source.precision() + ", and the target " + targetKind);

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.longshore.config.Times;
 import org.longshore.ledger.History;
+import org.longshore.ledger.Landings;
 import org.longshore.ledger.Ledger;
 import org.longshore.ledger.Row;
 import org.longshore.send.report.RunReporter;
@@ -267,7 +268,7 @@ final class RemovedSources {
         
         boolean isFree = store.stat(source).isEmpty();
         Location to = isFree ? source : withTime(source, removal.time());
-        if (isFree) {
+        if (isFree && !wasFollowed(removal)) {
             Row.Claim claim = new Row.Claim(
                     removal.reference(),
                     removal.mapping(),
@@ -290,6 +291,14 @@ final class RemovedSources {
                     null,
                     "it was written to after it had been read, so it is back as " + to.name());
         });
+    }
+
+    /** Whether a later file of its name has landed, whose only copy may have the very same content. */
+    private boolean wasFollowed(Removals.Removal removal) {
+        return new Landings(ledger.database(), task.key())
+                .last(removal.source(), null)
+                .filter(last -> !last.modified().equals(removal.modified()))
+                .isPresent();
     }
 
     /** The extension stays last, so that the task's filters still take it. */

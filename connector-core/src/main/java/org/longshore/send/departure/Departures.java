@@ -113,6 +113,7 @@ public final class Departures {
         if (claim.isSettled() || !target.handshake().holds(claim.reference())) {
             return row;
         }
+        target.shutOutEarlierRuns(claim.reference());
         return target.copiesAt(List.of(claim.reference()), row.seen().size())
                 .get(0)
                 .filter(copy ->

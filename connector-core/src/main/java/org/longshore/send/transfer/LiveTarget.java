@@ -44,6 +44,11 @@ public record LiveTarget(Task task, Transport transport, TargetStamp stamp, Cont
         return SyncSettings.isByPath(task.settings()) ? handshake().engineThreshold(reference) : Optional.empty();
     }
 
+    @Override
+    public void shutOutEarlierRuns(String reference) {
+        stamp.advance(reference);
+    }
+
     void enqueue(String token, List<Transfer> transfers) {
         stamp.advance(transfers.get(0).reference());
         transport.queue().enqueue(token, uploads(transfers));

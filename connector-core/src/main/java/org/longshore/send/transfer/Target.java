@@ -19,6 +19,9 @@ public interface Target {
     /** Names this run in each change that it makes. */
     Origin origin();
 
+    /** Has the target refuse the late requests of earlier runs, so that what it now has at this reference stays so. */
+    default void shutOutEarlierRuns(String reference) {}
+
     /** One outcome for each transfer, in order. */
     List<Outcome> send(List<Transfer> transfers);
 

@@ -1,0 +1,174 @@
+package org.longshore.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
+
+/**
+ * Faults that long runs have found, each told as a story. A seed leads elsewhere once the engine changes, and a story
+ * does not. The model judges every step, and each story must converge.
+ */
+class StoriesTest {
+    private final MemoryState senderState = new MemoryState();
+    private final MemoryState receiverState = new MemoryState();
+    private World world = worldWith(MemoryStore.Kind.DISK);
+
+    private World worldWith(MemoryStore.Kind source) {
+        World plain = new World(1, source, MemoryStore.Kind.DISK, new Totals(), senderState, receiverState);
+        plain.source.setPrecision(Duration.ofMillis(1));
+        plain.set("SettleTime", "0s");
+        return plain;
+    }
+
+    @AfterEach
+    void converges() {
+        try (senderState; receiverState) {
+            assertThat(world.faults.stillAimed()).as("the moments that never came").isEmpty();
+            new Convergence(world, world.model).check();
+        }
+    }
+
+    @Test
+    void aFileThatLeavesWhileItsChangeIsWaitingLandsWhenItIsBack() {
+        put("/in/d/a", "old");
+        world.sender.sync();
+        put("/in/d/a", "new");
+        world.faults.aim("before opens /in/d/a", () -> moveFolder("/in/d", "/away"));
+        world.sender.sync();
+        world.sender.sync();
+        moveFolder("/away", "/in/d");
+        world.sender.sync();
+        assertThat(copy("d/a")).isEqualTo("new");
+    }
+
+    @Test
+    void aRemovalInDoubtGivesTheNextFileNoRightToReplace() {
+        world.set("DeleteAfterIngest", "True");
+        put("/in/a", "today");
+        fail("after moves /in/a", Fault.UNAVAILABLE);
+        world.sender.sync();
+        put("/in/a", "tomorrow");
+        world.sender.sync();
+        assertThat(copy("a")).isEqualTo("today");
+    }
+
+    @Test
+    void aSourceThatIsRewrittenWithinOneTickIsNotRemovedUnread() {
+        world = worldWith(MemoryStore.Kind.HDFS);
+        world.source.setPrecision(Duration.ofSeconds(1));
+        world.set("DeleteAfterIngest", "True");
+        put("/in/a", "old");
+        world.faults.aim("after renames to /out/1/a", () -> rewrite("/in/a", "new"));
+        world.sender.sync();
+        world.sender.sync();
+        assertThat(copy("a")).isEqualTo("new");
+    }
+
+    @Test
+    void aControlFileIsUsedUpByContentWhoseReceiptWasLost() {
+        world.install(new ControlFilesScenario());
+        world.set("ControlCheck", "");
+        put("/in/a", "whole");
+        put("/in/a.done", "");
+        crash("after requests insert", world.senderMachine);
+        world.sender.sync();
+        put("/in/a", "half");
+        world.sender.sync();
+        assertThat(copy("a")).isEqualTo("whole");
+    }
+
+    @Test
+    void nothingLandsBesideAMarkerThatCannotBeRemoved() {
+        world.install(new MarkersScenario());
+        put("/in/a", "old");
+        world.sender.sync();
+        put("/in/a", "new");
+        fail("before removes /out/1/_SUCCESS", Fault.FAILED);
+        world.sender.sync();
+        assertThat(copy("a")).isEqualTo("old");
+    }
+
+    @Test
+    void aMirrorKnowsAShareAfterACrashInItsFirstRun() {
+        Runnable unmount = mirrorOfAShare();
+        crash("after requests insert", world.senderMachine);
+        world.sender.sync();
+        unmount.run();
+        world.sender.sync();
+        assertThat(copy("m/a")).isEqualTo("shared");
+    }
+
+    @Test
+    void aMirrorKnowsAShareThatOnlyAWatchedRunHasSeen() {
+        Runnable unmount = mirrorOfAShare();
+        world.sender.syncOnly(List.of("/in/m/a"), false);
+        unmount.run();
+        world.sender.sync();
+        assertThat(copy("m/a")).isEqualTo("shared");
+    }
+
+    @Test
+    void aMirrorDoesNotTakeAMountPointThatItCannotListForItsShare() {
+        Runnable unmount = mirrorOfAShare();
+        world.sender.sync();
+        unmount.run();
+        fail("before lists /in/m", Fault.FAILED);
+        world.sender.sync();
+        world.sender.sync();
+        assertThat(copy("m/a")).isEqualTo("shared");
+    }
+
+    @Test
+    void theTrialFileInTheVersionsIsSweptAfterACrash() {
+        put("/in/a", "old");
+        world.sender.sync();
+        put("/in/a", "new");
+        crash("after renames to /out/.longshore-versions/.longshore-", world.receiverMachine);
+        world.sender.sync();
+        world.receiver.sweep();
+        assertThat(world.target.files().keySet()).allMatch(path -> path.endsWith("/a"));
+    }
+
+    /** Returns what unmounts the share. */
+    private Runnable mirrorOfAShare() {
+        world.set("IngestEnableDeletes", "True");
+        MemoryDisk.Node point = world.source.folder("/in/m", 0755);
+        world.install(new MountsScenario());
+        put("/in/a", "local");
+        put("/in/m/a", "shared");
+        return () -> world.producers.perform(() -> world.source.mount(point, null));
+    }
+
+    private void put(String path, String content) {
+        world.producers.perform(() -> world.producers.put(path, content));
+    }
+
+    private void rewrite(String path, String content) {
+        world.producers.perform(() -> world.producers.write(world.source.get(path), content));
+    }
+
+    private void moveFolder(String from, String to) {
+        world.producers.perform(() -> world.source.rename(from, to));
+    }
+
+    private void fail(String moment, Fault fault) {
+        world.faults.aim(moment, () -> {
+            throw new Failure(fault, "a simulated error");
+        });
+    }
+
+    private void crash(String moment, Machine machine) {
+        world.faults.aim(moment, () -> {
+            throw machine.crash();
+        });
+    }
+
+    private String copy(String name) {
+        return world.target.get("/out/1/" + name).content;
+    }
+}
