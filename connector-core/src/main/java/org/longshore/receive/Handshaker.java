@@ -21,7 +21,7 @@ record Handshaker(Tasks tasks, List<String> ownFiles, Stamps stamps) {
     Handshake handshake(String section) {
         List<Task> writable = writable(section);
         if (writable.isEmpty()) {
-            throw Failure.denied("its task is read-only; set Writable=True in that task's section");
+            throw tasks.namedOrAll(section).get(0).readOnly();
         }
         requireOneReachable(writable.iterator());
         List<String> identities = writable.stream()

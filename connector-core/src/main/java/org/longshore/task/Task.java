@@ -106,10 +106,18 @@ public record Task(
         return location;
     }
 
+    /** Why a task that is not writable refuses a change. */
+    public Failure readOnly() {
+        return Failure.denied("task " + name() + " is read-only"
+                + (store instanceof ReadOnlyStore
+                        ? ", because its storage is only read here"
+                        : "; set Writable=True in its section to allow this"));
+    }
+
     public Location confineForWriting(String reference) {
         Location location = confine(reference);
         if (!store.isWritable()) {
-            throw Failure.denied("task " + name() + " is read-only; set Writable=True in its section to allow this");
+            throw readOnly();
         }
         return location;
     }
