@@ -1,6 +1,6 @@
 -- Lands each file below the date in its name, as Hive and Spark expect partitions.
 --
---   IngestActions=Lua:hdfs-reference.lua,Lua:date-from-name.lua
+--   IngestActions=Lua:date-from-name.lua
 --
 --   TargetUri/eu/orders_20260301.csv  becomes  TargetUri/dt=2026-03-01/eu/orders_20260301.csv
 --
@@ -51,10 +51,12 @@ function handler(config, document, params)
 
   local target = config:getValue(params.SECTION, "TargetUri", ""):gsub("/$", "") .. "/"
   local reference = document:getReference()
-  if target == "/" or reference:sub(1, #target) ~= target then
+  if target == "/" then error("TargetUri is missing; add it under [" .. params.SECTION .. "]") end
+  -- An earlier script may have placed the file already.
+  local path = reference:sub(1, #target) == target and reference:sub(#target + 1) or params.RELATIVE_PATH
+  if not path or path == "" then
     error(reference .. " is not below TargetUri; put Lua:hdfs-reference.lua before this script")
   end
-  local path = reference:sub(#target + 1)
   document:setReference(target .. "dt=" .. date_in(path:match("[^/]*$")) .. "/" .. path)
   return true
 end

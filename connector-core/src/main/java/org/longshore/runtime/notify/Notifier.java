@@ -1,5 +1,6 @@
 package org.longshore.runtime.notify;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.time.Instant;
@@ -142,11 +143,15 @@ public final class Notifier {
                     next.isPresent();
                     next = notices.after(next.get().id())) {
                 if (tasks.contains(next.get().task())) {
+                    Stopwatch waited = Stopwatch.createStarted();
                     Optional<String> refusal = webhook.post(next.get().json());
                     if (refusal.isPresent()) {
                         return refusal;
                     }
                     notices.remove(next.get());
+                    if (waited.elapsed().toSeconds() < LEAST_PATIENCE_SECONDS) {
+                        new Facts(database).remove(PATIENCE);
+                    }
                 }
             }
             return Optional.empty();
