@@ -26,6 +26,7 @@ import org.longshore.runtime.Service;
 import org.longshore.runtime.ServiceSettings;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.pair.PairConnector;
+import org.longshore.runtime.status.TroubleWatch;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
@@ -247,6 +248,7 @@ final class CopyCommand implements Callable<Integer> {
         Logs.start(service.setup().config(), true);
         Runtime.getRuntime().addShutdownHook(new Thread(service::close));
         service.startBackgroundWork(new Actions(service).queueHandler());
+        new TroubleWatch(service).start();
         Terminal.complain("watching for changes; Ctrl-C stops");
         // The hook closes the service, and this thread must not close it under the work that is draining.
         new CompletableFuture<Exit>().join();

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.AfterAll;
@@ -106,6 +107,23 @@ class SecureClusterIT {
         assertThat(cluster.describe(folder + "/second")).isEqualTo("alice");
         assertThat(assertSucceeds(check(hadoop)).stdout()).contains("alice@EXAMPLE.COM (ticket cache)");
         assertNoStackTrace(serving.output());
+    }
+
+    @Test
+    void copyFindsTheClusterAndTheTicketAsHadoopsToolsDo() throws IOException {
+        site.write("docs/a.txt", "one");
+        cluster.kinit(ticketCache, Duration.ofMinutes(5));
+        String web = "swebhdfs://prod" + folder + "/second";
+
+        for (List<String> pair : List.of(List.of("docs", root + "/first"), List.of(root + "/first", web), List.of(web, "back"))) {
+            ProcessBuilder copy = cluster.inRealm(Launcher.command("copy", pair.get(0), pair.get(1), "--verify"), ticketCache);
+            copy.environment().put("HADOOP_CONF_DIR", cluster.siteFiles().toString());
+            copy.environment().put("XDG_STATE_HOME", site.path("ledgers").toString());
+            assertSucceeds(site.start(copy).awaitExit());
+        }
+
+        assertThat(cluster.describe(folder + "/second/a.txt")).isEqualTo("alice");
+        assertThat(site.path("back/a.txt")).hasContent("one");
     }
 
     @Test

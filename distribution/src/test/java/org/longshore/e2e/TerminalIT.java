@@ -65,7 +65,8 @@ class TerminalIT {
                         source <(longshore completion)
                         function=$(complete -p longshore | sed 's/.*-F \\([^ ]*\\).*/\\1/')
                         for COMP_LINE in 'longshore had' 'longshore hadoop ver' 'longshore filesystem sync --dry' \\
-                            'longshore hdfs --http' 'longshore init --rem' 'longshore hadoop serve my'; do
+                            'longshore hdfs --http' 'longshore init --rem' 'longshore hadoop serve my' \\
+                            'longshore copy --mir' 'longshore rest'; do
                           read -ra COMP_WORDS <<< "$COMP_LINE"
                           COMP_CWORD=$((${#COMP_WORDS[@]} - 1)) COMPREPLY=()
                           $function
@@ -73,7 +74,7 @@ class TerminalIT {
                         done""")).stdout();
 
         assertThat(output.lines().map(String::strip))
-                .containsExactly("hadoop", "verify", "--dry-run", "--http-port", "--remote", "my.cfg");
+                .containsExactly("hadoop", "verify", "--dry-run", "--http-port", "--remote", "my.cfg", "--mirror", "restore");
     }
 
     @Test

@@ -6,20 +6,35 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.longshore.tools.process.Outcome;
 import org.longshore.e2e.harness.Outcomes;
 import org.longshore.e2e.harness.Site;
 import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Outcome;
 
 /** A user who runs {@code copy}, with ledgers of their own. */
 final class Copies implements AutoCloseable {
     final Site site = new Site();
 
+    private Optional<Path> unpacked = Optional.empty();
+
+    /** From now on, the user runs what is in this archive. */
+    void unpack(String name) {
+        Path archive = Launcher.home().resolve("distribution/target/" + name + ".tar.gz");
+        Outcomes.assertSucceeds(site.start(new ProcessBuilder("tar", "-xf", archive.toString())).awaitExit());
+        unpacked = Optional.of(site.path(name));
+    }
+
     ProcessBuilder command(Object... arguments) {
         ProcessBuilder command = Launcher.command(arguments);
+        unpacked.ifPresent(home -> {
+            command.command().set(0, home.resolve("bin/longshore").toString());
+            // A class archive would take longer to make than these few commands take to run.
+            command.environment().put("XDG_CACHE_HOME", site.write("no cache", "").toString());
+        });
         command.environment().put("XDG_STATE_HOME", site.path("ledgers").toString());
         return command;
     }

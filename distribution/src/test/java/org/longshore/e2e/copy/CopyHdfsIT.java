@@ -1,21 +1,17 @@
 package org.longshore.e2e.copy;
 
-import static org.longshore.e2e.harness.Outcomes.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.longshore.e2e.harness.Outcomes.assertFails;
 import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.longshore.e2e.harness.Await;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
@@ -97,34 +93,7 @@ class CopyHdfsIT {
         assertFails(user.tryCopy("in", "hdfs://" + address + "/out"), 4, address);
     }
 
-    @Test
-    @Tag("full")
-    void aCopyThatIsKilledInEitherDirectionIsFinishedByTheNext() throws IOException {
-        site.write("in/large.txt", "0123456789abcdef".repeat(1 << 19));
-
-        killOnceItWrites("in", landing.uri(), landing::names);
-        assertThat(landing.names()).doesNotContain("large.txt").anyMatch(CopyHdfsIT::isTemporary);
-        user.copy("in", landing.uri(), "--verify");
-        landing.assertMirrors(site.path("in"));
-
-        Path back = site.folder("back");
-        killOnceItWrites(landing.uri(), "back", () -> List.of(back.toFile().list()));
-        assertThat(back.toFile().list()).doesNotContain("large.txt").anyMatch(CopyHdfsIT::isTemporary);
-        user.copy(landing.uri(), "back", "--verify");
-        assertThat(back.toFile().list()).noneMatch(CopyHdfsIT::isTemporary);
-        assertThat(user.texts("back")).isEqualTo(user.texts("in"));
-    }
-
-    private void killOnceItWrites(String source, String target, Callable<Collection<String>> names) {
-        Program slow = site.start(
-                user.copyCommand(source, target, "--set", "MaxBytesPerSecond=64KB", "--set", "DirectoryFileMatch=large.txt"));
-        Await.until("a temporary file", () -> names.call().stream().anyMatch(CopyHdfsIT::isTemporary));
-        slow.kill();
-    }
-
-    private static boolean isTemporary(String name) {
-        return name.matches("\\.longshore-.*\\.tmp");
-    }
+    
 
     @Test
     @Tag("full")

@@ -1,9 +1,9 @@
 package org.longshore.e2e.copy;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.longshore.e2e.harness.Outcomes.assertFails;
 import static org.longshore.e2e.harness.Outcomes.assertNoStackTrace;
 import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.URI;
@@ -11,6 +11,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
@@ -188,6 +189,24 @@ class CopyIT {
 
         assertNoStackTrace(watch.output());
         assertThat(user.copy("in", "out", "--verify")).isEqualTo(Map.of("unchanged", 3L));
+    }
+
+    @Test
+    @Tag("full")
+    void aServedConfigIsReloadedAndBackedUp() throws IOException {
+        int port = Ports.free();
+        user.copy("in", "out", "--set", "Port=" + port, "--save", "job.cfg");
+        site.serve(user.command("serve", "job.cfg"), port);
+
+        site.write("job.cfg", Files.readString(site.path("job.cfg")).replace("SettleTime=0", "SettleTime=0\nForcePermissions=600"));
+        assertThat(assertSucceeds(user.run("reload", "job.cfg")).stdout()).containsPattern("changed [^;]*Target");
+        site.write("in/new.txt", "three");
+        assertSucceeds(user.run("sync", "job.cfg"));
+
+        assertThat(Files.getPosixFilePermissions(site.path("out/new.txt"))).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        assertThat(assertSucceeds(user.run("history", "job.cfg")).stdout()).contains("out/a.txt", "out/new.txt");
+        assertSucceeds(user.run("backup", "job.cfg", "saved.zip"));
+        assertThat(site.path("saved.zip")).isNotEmptyFile();
     }
 
     @Test

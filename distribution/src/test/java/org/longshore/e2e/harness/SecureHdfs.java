@@ -62,7 +62,11 @@ public final class SecureHdfs implements AutoCloseable {
 
     /** {@code longshore hadoop COMMAND CONFIG}, with this realm's krb5.conf and the given ticket cache. */
     public ProcessBuilder command(String command, Connector hadoop, Path ticketCache) {
-        ProcessBuilder process = Launcher.command("hadoop", command, hadoop.config());
+        return inRealm(Launcher.command("hadoop", command, hadoop.config()), ticketCache);
+    }
+
+    /** The same for any command. */
+    public ProcessBuilder inRealm(ProcessBuilder process, Path ticketCache) {
         process.environment().put("KRB5_CONFIG", folder.resolve("krb5.conf").toString());
         process.environment().put("KRB5CCNAME", "FILE:" + ticketCache);
         return process;

@@ -13,6 +13,7 @@ import org.longshore.e2e.harness.Site;
 final class Reader {
     private static final String PRELUDE = """
             set -euo pipefail
+            export XDG_STATE_HOME=$PWD/ledgers
             trap 'kill $(jobs -p) 2>/dev/null || :; wait' EXIT
             await() {
               until (exec 3<>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; do kill -0 $!; sleep 0.1; done

@@ -48,10 +48,25 @@ class WalkthroughsIT {
     }
 
     @Test
+    @Tag("full")
+    void thePageOfCopyLandsAFolderAndRestoresIt() throws IOException {
+        HdfsFolder landing = Shared.hdfs().newFolder();
+        site.write("inbox/reports/q1.csv", "north,12");
+
+        Reader.follow(site, Page.read("docs/copy.md").with("hdfs://localhost:8020/landing", landing.uri()), List.of("ini"));
+
+        landing.assertMirrors(site.path("inbox"));
+        assertThat(List.of("q1-again.csv", "restored/reports/q1.csv"))
+                .allSatisfy(name -> assertThat(site.path(name)).hasContent("north,12"));
+    }
+
+    @Test
     void theReadmeLandsAFolderInACluster() throws IOException {
         HdfsFolder landing = Shared.hdfs().newFolder();
         Path source = site.write("docs/a.txt", "a").getParent();
+        HdfsFolder copied = Shared.hdfs().newFolder();
         Page page = Page.read("README.md")
+                .with("hdfs://namenode:8020/landing --verify", copied.uri() + " --verify")
                 // DemoIT runs the demo, and the other two lines run this test.
                 .with("bin/longshore demo ", "# ")
                 .with("mvn verify -Pfull ", "# ")
@@ -65,6 +80,7 @@ class WalkthroughsIT {
         Reader.follow(site, page, List.of(), hadoop);
 
         landing.assertMirrors(source);
+        copied.assertMirrors(source);
     }
 
     @Test
