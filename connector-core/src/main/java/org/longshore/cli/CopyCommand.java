@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.longshore.aci.Actions;
 import org.longshore.cli.connection.Connection;
@@ -26,10 +27,10 @@ import org.longshore.runtime.Service;
 import org.longshore.runtime.ServiceSettings;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.pair.PairConnector;
-import org.longshore.runtime.status.TroubleWatch;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Location;
 import org.longshore.spi.Trait;
 import org.longshore.state.State;
 import org.longshore.task.Task;
@@ -156,10 +157,10 @@ final class CopyCommand implements Callable<Integer> {
         try (Setup ends = Setup.of(connector, config, ConfigCommand.declarations(connector), List.of())) {
             Task from = ends.tasks().get(0);
             Task to = ends.tasks().get(1);
-            Optional<Entry> found = from.store().stat(CopyPair.rootOf(from));
+            Optional<Entry> found = entryAtRoot(from);
             boolean local = from.has(Trait.LOCAL);
             if (found.filter(Entry::isFolder).isPresent()) {
-                if (to.store().stat(CopyPair.rootOf(to)).filter(Entry::isFile).isPresent()) {
+                if (entryAtRoot(to).filter(Entry::isFile).isPresent()) {
                     throw Failure.invalid(target + " is a file, so the folder " + source + " cannot be copied into it");
                 }
                 return new Look(CopyPair.ofFolder(from, to), local, Optional.empty());
@@ -168,7 +169,7 @@ final class CopyCommand implements Callable<Integer> {
                 throw Failure.invalid(source + " is neither a folder nor a regular file");
             }
             boolean intoFolder = target.endsWith("/")
-                    || to.store().stat(CopyPair.rootOf(to)).filter(Entry::isFolder).isPresent();
+                    || entryAtRoot(to).filter(Entry::isFolder).isPresent();
             CopyPair file = CopyPair.ofFile(from, to, intoFolder);
             return found.isPresent()
                     ? new Look(file, local, Optional.empty())
@@ -177,6 +178,22 @@ final class CopyCommand implements Callable<Integer> {
                             local,
                             Optional.of(Failure.unavailable(
                                     "the source " + from.reference(CopyPair.rootOf(from)) + " does not exist")));
+        }
+    }
+
+    /** An end that takes the connection and then says nothing is given up only after a minute, so it is named sooner. */
+    private static Optional<Entry> entryAtRoot(Task end) {
+        Location root = CopyPair.rootOf(end);
+        CompletableFuture<Boolean> answered = new CompletableFuture<Boolean>().completeOnTimeout(false, 5, TimeUnit.SECONDS);
+        var unused = answered.thenAccept(inTime -> {
+            if (!inTime) {
+                Terminal.complain("Waiting: " + end.reference(root) + " has not answered yet");
+            }
+        });
+        try {
+            return end.store().stat(root);
+        } finally {
+            answered.complete(true);
         }
     }
 
@@ -248,7 +265,6 @@ final class CopyCommand implements Callable<Integer> {
         Logs.start(service.setup().config(), true);
         Runtime.getRuntime().addShutdownHook(new Thread(service::close));
         service.startBackgroundWork(new Actions(service).queueHandler());
-        new TroubleWatch(service).start();
         Terminal.complain("watching for changes; Ctrl-C stops");
         // The hook closes the service, and this thread must not close it under the work that is draining.
         new CompletableFuture<Exit>().join();

@@ -5,6 +5,8 @@ import static org.longshore.e2e.harness.Outcomes.assertFails;
 import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -84,6 +86,19 @@ class CopyHdfsIT {
 
         assertFails(user.tryCopy(landing.uri(), web + "/again"), 2, "inside its own source");
         landing.assertMirrors(site.path("in"));
+    }
+
+    @Test
+    @Tag("full")
+    void aClusterThatSaysNothingIsNamedWhileItIsAwaited() throws IOException {
+        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            String target = "hdfs://localhost:" + silent.getLocalPort() + "/out";
+            Program copy = site.start(user.copyCommand("in", target));
+
+            copy.awaitReady("the copy", () -> !copy.output().isEmpty());
+
+            assertThat(copy.output()).contains(target + " has not answered yet");
+        }
     }
 
     @Test
