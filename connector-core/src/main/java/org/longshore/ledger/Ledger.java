@@ -31,6 +31,8 @@ public final class Ledger {
         default void targetReplaced(String task) {}
 
         default void purged(String task) {}
+
+        default void rootMoved(RootMove move) {}
     }
 
     private final Database database;
@@ -206,6 +208,16 @@ public final class Ledger {
     /** Gives the failed files at or below the location a fresh set of attempts. Returns how many there are. */
     public int retry(Location location) {
         return rows.resetAttempts(task, location);
+    }
+
+    /** All that is known of the files below one path now counts for those below another. Their copies stay where they are. */
+    public void rootMoved(Location from, Location to) {
+        RootMove move = new RootMove(database, task, from, to);
+        transaction(() -> {
+            List.of("file", "landing", "event", "detached", "folder", "outstanding").forEach(table -> move.rewrite(table, "source"));
+            move.rewrite("landing", "renamed_to");
+            observers.forEach(observer -> observer.rootMoved(move));
+        });
     }
 
     // The ends of a row.

@@ -2,6 +2,7 @@ package org.longshore.feature.control;
 
 import java.util.Optional;
 import org.longshore.ledger.Ledger;
+import org.longshore.ledger.RootMove;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Location;
 import org.longshore.state.Database;
@@ -41,6 +42,11 @@ public record Admissions(Database database, String task) {
             @Override
             public void rowRemoved(String task, Location control) {
                 database.update("DELETE FROM admission WHERE task = ? AND control = ?", task, control.path());
+            }
+
+            @Override
+            public void rootMoved(RootMove move) {
+                move.rewrite("admission", "control");
             }
 
             @Override

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.longshore.ledger.Ledger;
+import org.longshore.ledger.RootMove;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Location;
 import org.longshore.state.Database;
@@ -48,6 +49,11 @@ public record Digests(Database database) implements Ledger.Observer {
     @Override
     public void rowRemoved(String task, Location source) {
         database.update("DELETE FROM digest WHERE task = ? AND source = ? AND kept_at IS NULL", task, source.path());
+    }
+
+    @Override
+    public void rootMoved(RootMove move) {
+        move.rewrite("digest", "source");
     }
 
     @Override

@@ -7,6 +7,8 @@ import org.longshore.config.Scope;
 import org.longshore.config.Setting;
 import org.longshore.config.Settings;
 import org.longshore.config.Type;
+import org.longshore.ledger.Ledger;
+import org.longshore.ledger.RootMove;
 import org.longshore.send.hook.Feature;
 import org.longshore.send.hook.RunHooks;
 import org.longshore.send.hook.RunServices;
@@ -15,6 +17,7 @@ import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
 import org.longshore.spi.Source;
 import org.longshore.spi.Trait;
+import org.longshore.state.Database;
 import org.longshore.task.Task;
 
 /** Declares what becomes of a source once it has landed: it stays, is removed, or is moved to an archive. */
@@ -60,6 +63,17 @@ public final class SourceRemovalFeature implements Feature {
     @Override
     public List<String> tables() {
         return Removals.TABLES;
+    }
+
+    @Override
+    public Ledger.Observer observer(Database database) {
+        return new Ledger.Observer() {
+            @Override
+            public void rootMoved(RootMove move) {
+                move.rewrite("removal", "source");
+                move.rewrite("removal", "archived");
+            }
+        };
     }
 
     @Override
