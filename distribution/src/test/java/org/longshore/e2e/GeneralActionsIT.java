@@ -60,7 +60,7 @@ class GeneralActionsIT {
                 .action("Help")
                 .assertHas("//action[@name='View']/parameter[@name='NoACI']/@type", "boolean")
                 .assertHas("//setting[@name='Replication']/@overridable", "true");
-        assertThat(Pair.HADOOP.action("BackupServer").error()).contains("not supported");
+        assertThat(Pair.HADOOP.action("GetLicenseInfo").error()).contains("not supported");
         assertThat(Pair.HADOOP.action("Stop").error()).contains("not supported on this port");
     }
 

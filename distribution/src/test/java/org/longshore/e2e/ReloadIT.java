@@ -1,0 +1,38 @@
+/** The commands and the signal of reloading and backing up, with a real process. */
+class ReloadIT {
+    @AutoClose
+    private final Site site = new Site();
+
+    @Test
+    void aConnectorIsReloadedBackedUpAndRestored() throws IOException {
+        HdfsFolder landing = Shared.hdfs().newFolder();
+        Connector hadoop = site.hadoop(Shared.hdfs().newFolder().uri());
+        String first = Files.readString(hadoop.config());
+        assertFails(hadoop.run("reload"), 4, "no connector is serving");
+        hadoop.serve();
+
+        Files.writeString(hadoop.config(), first + "OnConflict=Sometimes\n");
+        hangUp(hadoop);
+        Await.until("the refusal", () -> hadoop.output().contains("the reload is refused"));
+        assertFails(hadoop.run("reload"), 2, "OnConflict=Sometimes", "the earlier config runs on");
+        Outcome status = hadoop.run("status");
+        assertThat(status.exitCode()).isEqualTo(2);
+        assertThat(status.stdout()).contains("Its latest reload was refused", "OnConflict=Sometimes", "MyTask");
+
+        Files.writeString(hadoop.config(), first + "FileSystemRootUri=" + landing.uri() + "\n");
+        Path file = site.write("a.txt", "hello");
+        assertFails(hadoop.run("insert", file), 2, "the reload command");
+        assertThat(hadoop.run("reload").stdout()).contains("reloaded: changed MyTask");
+        assertSucceeds(hadoop.run("insert", file));
+        assertThat(landing.texts()).containsOnly(entry("a.txt", "hello"));
+
+        assertSucceeds(hadoop.run("backup", "saved.zip"));
+        assertFails(hadoop.run("restore-state", "saved.zip"), 4, "stop the connector first");
+        hadoop.stop();
+        assertSucceeds(hadoop.run("restore-state", "saved.zip"));
+    }
+
+    private void hangUp(Connector connector) {
+        assertSucceeds(site.start(new ProcessBuilder("sh", "-c", "kill -HUP " + connector.pid())).awaitExit());
+    }
+}
