@@ -1,3 +1,18 @@
+package org.longshore.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.longshore.e2e.harness.Await;
+import org.longshore.e2e.harness.Connector;
+import org.longshore.e2e.harness.HdfsFolder;
+import org.longshore.e2e.harness.Shared;
+import org.longshore.e2e.harness.Site;
+
 /** The commands and the signal of reloading and backing up, with a real process. */
 class ReloadIT {
     @AutoClose
