@@ -56,14 +56,14 @@ public final class Snapshot implements AutoCloseable {
      * Takes the place of the state's content, in one transaction.
      *
      * <p>The present queue is laid over the copy's, so no accepted request is lost and no finished one runs again. The
-     * rows of {@code keptTables} are added in the same way.
+     * staging folders, the notices and the rows of {@code keptTables} are added in the same way.
      */
     public void replace(State state, List<String> keptTables) {
         copy.update("ATTACH ? AS present", state.file().toString());
         try {
             copy.update("INSERT OR REPLACE INTO main.queue (" + QUEUE_COLUMNS + ") SELECT " + QUEUE_COLUMNS + " FROM present.queue ORDER BY id");
             copy.update("INSERT OR IGNORE INTO main.fact SELECT * FROM present.fact WHERE name LIKE ?", QueueTable.AWAITED + "%");
-            for (String table : Iterables.concat(List.of("staging"), keptTables)) {
+            for (String table : Iterables.concat(List.of("staging", "trouble", "notice"), keptTables)) {
                 copy.update("INSERT OR REPLACE INTO main." + table + " SELECT * FROM present." + table);
             }
         } finally {

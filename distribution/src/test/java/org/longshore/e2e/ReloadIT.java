@@ -1,4 +1,8 @@
 package org.longshore.e2e;
+import static org.assertj.core.api.Assertions.entry;
+import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
+import static org.longshore.e2e.harness.Outcomes.assertFails;
+import org.longshore.tools.process.Outcome;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
