@@ -12,7 +12,9 @@ final class AuditsScenario implements Scenario {
         world.atTheEnd(() -> {
             Report report = verify(world, false, false);
             world.model.require(
-                    differences(report) == 0 || !world.model.missing().isEmpty() || world.model.target.wasTamperedWith(),
+                    differences(report) == 0
+                            || !world.model.missing().isEmpty()
+                            || world.model.target.wasTamperedWith(),
                     () -> "verify finds a difference where there is none");
         });
     }

@@ -57,13 +57,16 @@ final class ControlFilesScenario implements Scenario {
         String source = landing.source();
         if (isControl(source)) {
             model.require(
-                    landing.run().isOn("SkipDuplicates") || model.target.landings().stream().anyMatch(earlier -> earlier.source().equals(dataOf(source))),
+                    landing.run().isOn("SkipDuplicates")
+                            || model.target.landings().stream()
+                                    .anyMatch(earlier -> earlier.source().equals(dataOf(source))),
                     () -> source + " has landed before its data");
         } else if (model.history.of(source).findAny().isPresent()) {
             model.require(
                     model.history
                             .of(source + SUFFIX)
-                            .anyMatch(control -> control.until > landing.run().began() && admits(model, control, landing)),
+                            .anyMatch(control ->
+                                    control.until > landing.run().began() && admits(model, control, landing)),
                     () -> source + " has landed, but no control file admits that content");
         }
     }

@@ -52,10 +52,13 @@ record Convergence(World world, Model model) {
                     () -> "promise 4: " + file.path + " never lands");
         }
         long reported = report.total(Count.ERRORS) + report.total(Count.DEFERRED);
-        model.require(reported >= missing.size(), () -> "promise 11: a file has not landed, and the run does not say so");
         model.require(
-                report.total(Count.ERRORS) == 0 || world.hasTakenSources()
- || model.history.current().stream().anyMatch(file -> model.target.copyOf(file).isEmpty()),
+                reported >= missing.size(), () -> "promise 11: a file has not landed, and the run does not say so");
+        model.require(
+                report.total(Count.ERRORS) == 0
+                        || world.hasTakenSources()
+                        || model.history.current().stream()
+                                .anyMatch(file -> model.target.copyOf(file).isEmpty()),
                 () -> "all has landed, but the run has errors");
     }
 
@@ -66,7 +69,8 @@ record Convergence(World world, Model model) {
 
     private boolean isBlocked(Stay file) {
         return model.target.places().stream()
-                .anyMatch(place -> TargetRules.collide(TargetRules.sourceOf(place), file.path) && isNotOursToReplace(place));
+                .anyMatch(place ->
+                        TargetRules.collide(TargetRules.sourceOf(place), file.path) && isNotOursToReplace(place));
     }
 
     private boolean isNotOursToReplace(String place) {
@@ -81,7 +85,8 @@ record Convergence(World world, Model model) {
             model.require(!nameOf(path).startsWith(".longshore-"), () -> "the temporary file " + path + " is left");
         }
         for (String path : world.source.files().keySet()) {
-            model.require(!path.contains("/.longshore-"), () -> "promise 13: " + path + " is left hidden in the source");
+            model.require(
+                    !path.contains("/.longshore-"), () -> "promise 13: " + path + " is left hidden in the source");
         }
     }
 }

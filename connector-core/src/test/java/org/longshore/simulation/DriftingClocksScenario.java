@@ -1,8 +1,8 @@
 package org.longshore.simulation;
 
-import com.google.common.collect.ImmutableMap;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -7,11 +7,14 @@ final class DuplicatesScenario implements Scenario {
         world.set("SkipDuplicates", "True");
         Producers producers = world.producers;
         TargetRules target = world.model.target;
-        producers.act(4, path -> producers.withFile(path, "copies", file -> producers.put(producers.anyName(), file.content)));
+        producers.act(
+                4,
+                path -> producers.withFile(path, "copies", file -> producers.put(producers.anyName(), file.content)));
         world.model.leaveOut(file -> target.landings().stream()
                 .filter(original -> original.content().equals(file.content))
                 .anyMatch(original -> target.wasTamperedWith(original.source())
-                        || target.placesOf(original.source()).anyMatch(place -> target.contentAt(place).equals(file.content))));
+                        || target.placesOf(original.source())
+                                .anyMatch(place -> target.contentAt(place).equals(file.content))));
         world.atTheEnd(() -> requireSkipped(world));
     }
 
@@ -19,7 +22,9 @@ final class DuplicatesScenario implements Scenario {
         Model model = world.model;
         String copy = World.SOURCE + "/copy";
         model.history.current().stream()
-                .filter(file -> !file.content.isEmpty() && model.target.copyOf(file).isPresent() && !world.has(ControlFilesScenario.class))
+                .filter(file -> !file.content.isEmpty()
+                        && model.target.copyOf(file).isPresent()
+                        && !world.has(ControlFilesScenario.class))
                 .findFirst()
                 .ifPresent(original -> {
                     world.producers.perform(() -> world.producers.put(copy, original.content));

@@ -38,8 +38,8 @@ final class Faults {
     }
 
     /** A run gives up at once if its first request fails, so those that only read are hit less often. */
-boolean hitsRequest(boolean changes) {
-return enabled && world.chance(changes ? requestRate : requestRate / 5);
+    boolean hitsRequest(boolean changes) {
+        return enabled && world.chance(changes ? requestRate : requestRate / 5);
     }
 
     /** Counts a fault at the moment when it fires. */
@@ -90,19 +90,29 @@ return enabled && world.chance(changes ? requestRate : requestRate / 5);
     private void strike(Machine machine, EffectGate.Kind kind, String when, String verb, String path) {
         if (!aimed.isEmpty()) {
             String moment = when + " " + verb + " " + path;
-            aimed.keySet().stream().filter(moment::startsWith).findFirst().map(aimed::remove).ifPresent(Runnable::run);
+            aimed.keySet().stream()
+                    .filter(moment::startsWith)
+                    .findFirst()
+                    .map(aimed::remove)
+                    .ifPresent(Runnable::run);
         }
         if (!enabled) {
             return;
         }
-        
+
         double draw = world.random.nextDouble();
         if (draw < crashRate * (kind == EffectGate.Kind.READ ? 0.2 : 1)) {
             fire(label(machine, "crashes", when, kind), verb + " " + path);
             throw machine.crash();
         }
         if (kind != EffectGate.Kind.REQUEST && 1 - draw < errorRate * errorShare(kind)) {
-            Fault fault = world.pick(Fault.UNAVAILABLE, Fault.UNAVAILABLE, Fault.UNAVAILABLE, Fault.UNAVAILABLE, Fault.FAILED, Fault.DENIED);
+            Fault fault = world.pick(
+                    Fault.UNAVAILABLE,
+                    Fault.UNAVAILABLE,
+                    Fault.UNAVAILABLE,
+                    Fault.UNAVAILABLE,
+                    Fault.FAILED,
+                    Fault.DENIED);
             // A store that refuses has done nothing, and it does not refuse to show what it has just shown.
             if (fault == Fault.DENIED && (when.equals("after") || kind != EffectGate.Kind.WRITE)) {
                 fault = Fault.UNAVAILABLE;

@@ -5,7 +5,11 @@ final class FoldersAndFilesScenario implements Scenario {
     @Override
     public double likelihood(World world) {
         // A folder that holds a marker cannot give way, since only files with a source are taken from it.
-        return world.has(MarkersScenario.class) || world.has(FiltersScenario.class) || world.has(TakingSourcesScenario.class) ? 0 : 0.25;
+        return world.has(MarkersScenario.class)
+                        || world.has(FiltersScenario.class)
+                        || world.has(TakingSourcesScenario.class)
+                ? 0
+                : 0.25;
     }
 
     @Override

@@ -79,11 +79,26 @@ class FormerFaultsTest {
         Path original = Path.of("src/main/java/org/longshore", fault.file() + ".java");
         String source = Files.readString(original);
         assertThat(source).containsOnlyOnce(fault.right());
-        Path broken = Files.writeString(folder.resolve(original.getFileName()), source.replace(fault.right(), fault.wrong()));
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-cp", System.getProperty("java.class.path"), "-d", folder.toString(), broken.toString()))
+        Path broken =
+                Files.writeString(folder.resolve(original.getFileName()), source.replace(fault.right(), fault.wrong()));
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-cp",
+                                System.getProperty("java.class.path"),
+                                "-d",
+                                folder.toString(),
+                                broken.toString()))
                 .isZero();
 
-        String failure = OtherJvm.start(folder, Simulation.SHORT_RUN).output().lines().findFirst().orElse("");
+        String failure = OtherJvm.start(folder, Simulation.SHORT_RUN)
+                .output()
+                .lines()
+                .findFirst()
+                .orElse("");
 
         System.out.println(fault + "\n    " + failure);
         assertThat(failure).contains("Seed ", fault.caughtAs());

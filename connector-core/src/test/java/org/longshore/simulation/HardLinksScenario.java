@@ -10,10 +10,12 @@ final class HardLinksScenario implements Scenario {
     @Override
     public void install(World world) {
         Producers producers = world.producers;
-        producers.act(3, path -> producers.withFile(path, "links", file -> {
-            String other = producers.anyName();
-            producers.note("to", other);
-            world.source.link(other, file);
-        }));
+        producers.act(
+                3,
+                path -> producers.withFile(path, "links", file -> {
+                    String other = producers.anyName();
+                    producers.note("to", other);
+                    world.source.link(other, file);
+                }));
     }
 }

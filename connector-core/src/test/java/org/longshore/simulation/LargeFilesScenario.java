@@ -11,6 +11,7 @@ final class LargeFilesScenario implements Scenario {
 
     @Override
     public void install(World world) {
-        world.producers.act(3, path -> world.producers.put(path, world.producers.text() + PADDING + world.producers.text()));
+        world.producers.act(
+                3, path -> world.producers.put(path, world.producers.text() + PADDING + world.producers.text()));
     }
 }

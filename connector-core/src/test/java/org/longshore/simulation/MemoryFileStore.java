@@ -52,11 +52,17 @@ final class MemoryFileStore extends MemoryStore implements StagingStore {
     @Override
     public Staged stage(Location temporary, Attributes attributes) {
         Node file = effects.perform(
-                EffectGate.Kind.WRITE, "creates", temporary.path(), () -> disk.create(temporary.path(), attributes.mode()));
+                EffectGate.Kind.WRITE,
+                "creates",
+                temporary.path(),
+                () -> disk.create(temporary.path(), attributes.mode()));
         return new Staged() {
             @Override
             public void write(byte[] bytes, int offset, int length) {
-                effects.write("writes", temporary, () -> disk.write(file, file.content + new String(bytes, offset, length, ISO_8859_1)));
+                effects.write(
+                        "writes",
+                        temporary,
+                        () -> disk.write(file, file.content + new String(bytes, offset, length, ISO_8859_1)));
             }
 
             @Override
@@ -69,7 +75,8 @@ final class MemoryFileStore extends MemoryStore implements StagingStore {
 
             @Override
             public void publish(Location target, boolean replace) {
-                effects.write(replace ? "renames over" : "renames to", target, () -> rename(temporary, target, replace));
+                effects.write(
+                        replace ? "renames over" : "renames to", target, () -> rename(temporary, target, replace));
             }
         };
     }

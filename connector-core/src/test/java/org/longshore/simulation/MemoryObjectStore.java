@@ -63,7 +63,9 @@ final class MemoryObjectStore extends MemoryStore {
 
             @Override
             public List<CommitResult> commit(List<Mutation> changes) {
-                return changes.stream().map(change -> CommitResult.of(() -> apply(change))).toList();
+                return changes.stream()
+                        .map(change -> CommitResult.of(() -> apply(change)))
+                        .toList();
             }
         };
     }
@@ -74,7 +76,10 @@ final class MemoryObjectStore extends MemoryStore {
             keep(put.expected(), put.keepIn());
             effects.write("puts", location, () -> {
                 require(location, put.expected());
-                put(location, ((Buffer) put.content()).bytes.toString(ISO_8859_1), put.content().attributes().metadata().fields());
+                put(
+                        location,
+                        ((Buffer) put.content()).bytes.toString(ISO_8859_1),
+                        put.content().attributes().metadata().fields());
             });
         } else if (change instanceof Mutation.Delete delete) {
             keep(delete.expected(), delete.keepIn());
@@ -83,7 +88,10 @@ final class MemoryObjectStore extends MemoryStore {
                 disk.unlink(location.path());
             });
         } else if (change instanceof Mutation.Update update) {
-            effects.write("updates", location, () -> setFields(file(location), update.metadata().fields()));
+            effects.write(
+                    "updates",
+                    location,
+                    () -> setFields(file(location), update.metadata().fields()));
         }
         return location;
     }
@@ -100,7 +108,9 @@ final class MemoryObjectStore extends MemoryStore {
     }
 
     private void require(Location location, @Nullable Entry expected) {
-        if (!entryAt(location).map(Entry::version).equals(Optional.ofNullable(expected).map(Entry::version))) {
+        if (!entryAt(location)
+                .map(Entry::version)
+                .equals(Optional.ofNullable(expected).map(Entry::version))) {
             throw Mutation.conditionFailed(location.path());
         }
     }

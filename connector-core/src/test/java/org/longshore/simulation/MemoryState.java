@@ -40,7 +40,8 @@ final class MemoryState implements AutoCloseable {
     /** Starts the folder's name. Its random end is left out of a trace. */
     static final String FOLDER_NAME = "longshore-simulation-";
 
-    private static final Pattern CHANGE = Pattern.compile("(?is)\\s*(?:INSERT(?: OR \\w+)? INTO|UPDATE(?: OR \\w+)?|DELETE FROM) (\\w+).*");
+    private static final Pattern CHANGE =
+            Pattern.compile("(?is)\\s*(?:INSERT(?: OR \\w+)? INTO|UPDATE(?: OR \\w+)?|DELETE FROM) (\\w+).*");
 
     private final Path folder;
     private final SQLiteConnection connection;
@@ -53,7 +54,9 @@ final class MemoryState implements AutoCloseable {
         try {
             // A dry run copies the database into this folder, and a restore syncs its files.
             Path memory = Path.of("/dev/shm");
-            folder = Files.isWritable(memory) ? Files.createTempDirectory(memory, FOLDER_NAME) : Files.createTempDirectory(FOLDER_NAME);
+            folder = Files.isWritable(memory)
+                    ? Files.createTempDirectory(memory, FOLDER_NAME)
+                    : Files.createTempDirectory(FOLDER_NAME);
             SQLiteConfig config = new SQLiteConfig();
             config.setTempStore(SQLiteConfig.TempStore.MEMORY);
             config.setGetGeneratedKeys(false);
@@ -91,8 +94,8 @@ final class MemoryState implements AutoCloseable {
         clear();
         backup.tables().forEach((table, rows) -> {
             execute("DELETE FROM " + table);
-            rows.forEach(row -> execute(
-                    "INSERT INTO " + table + " VALUES (?" + ", ?".repeat(row.size() - 1) + ")", row.toArray()));
+            rows.forEach(row ->
+                    execute("INSERT INTO " + table + " VALUES (?" + ", ?".repeat(row.size() - 1) + ")", row.toArray()));
         });
     }
 

@@ -1,6 +1,7 @@
 package org.longshore.simulation;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.List;
@@ -38,7 +39,9 @@ abstract class MemoryStore implements Store {
 
         MemoryStore open(MemoryDisk disk, String origin, String root, EffectGate effects) {
             Namespace namespace = new Namespace(origin, List.of(new Location(root)), false);
-            return renames ? new MemoryFileStore(this, disk, namespace, effects) : new MemoryObjectStore(disk, namespace, effects);
+            return renames
+                    ? new MemoryFileStore(this, disk, namespace, effects)
+                    : new MemoryObjectStore(disk, namespace, effects);
         }
     }
 
@@ -93,7 +96,9 @@ abstract class MemoryStore implements Store {
     }
 
     private List<Entry> entriesOf(Location folder) {
-        if (entryAt(folder).orElseThrow(() -> Failure.notFound(folder.path() + " does not exist")).isFile()) {
+        if (entryAt(folder)
+                .orElseThrow(() -> Failure.notFound(folder.path() + " does not exist"))
+                .isFile()) {
             throw Failure.conflict(folder.path() + " is not a folder");
         }
         return disk.get(folder.path()).children.keySet().stream()

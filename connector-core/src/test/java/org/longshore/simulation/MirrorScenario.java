@@ -15,7 +15,8 @@ final class MirrorScenario implements Scenario {
         }
         Model model = world.model;
         world.atTheEnd(() -> {
-            // A copy stays if its source was taken away, if it lies under an earlier TargetUri, or if a filter covers it.
+            // A copy stays if its source was taken away, if it lies under an earlier TargetUri, or if a filter covers
+            // it.
             if (model.run().isMirror() && !world.hasTakenSources() && !world.has(NewTargetUriScenario.class)) {
                 for (String place : model.target.places()) {
                     String source = TargetRules.sourceOf(place);

@@ -10,12 +10,14 @@ final class ModesScenario implements Scenario {
         Model model = world.model;
         producers.act(3, path -> chmod(world, path, world.pick(0600, 0640, 0644)));
         producers.act(1, path -> chmod(world, parentOf(path), world.pick(0700, 0750, 0755)));
-        world.atTheEnd(() -> model.history.current().forEach(file -> model.target
-                .copyOf(file)
-                .filter(place -> !world.has(NewTargetUriScenario.class) && !model.isLeftOut(file))
-                .ifPresent(place -> model.require(
-                        (world.target.get(place).mode & ~model.history.effectiveMode(file.path) & 0077) == 0,
-                        () -> "promise 9: " + place + " stays wider than its source"))));
+        world.atTheEnd(() -> model.history
+                .current()
+                .forEach(file -> model.target
+                        .copyOf(file)
+                        .filter(place -> !world.has(NewTargetUriScenario.class) && !model.isLeftOut(file))
+                        .ifPresent(place -> model.require(
+                                (world.target.get(place).mode & ~model.history.effectiveMode(file.path) & 0077) == 0,
+                                () -> "promise 9: " + place + " stays wider than its source"))));
     }
 
     private static void chmod(World world, String path, int mode) {

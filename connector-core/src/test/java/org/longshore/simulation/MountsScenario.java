@@ -37,9 +37,13 @@ final class MountsScenario implements Scenario {
         });
         world.whenCalm(() -> mount(world, point, share));
         world.model.target.onDelete(delete -> world.model.require(
-                !parentOf(delete.source()).equals(POINT) || !isGuarded(world, share)
-                        || world.model.history.of(delete.source()).noneMatch(stay -> stay.from < delete.run().began()
-                                && stay.file == share.children.get(nameOf(stay.path))),
+                !parentOf(delete.source()).equals(POINT)
+                        || !isGuarded(world, share)
+                        || world.model
+                                .history
+                                .of(delete.source())
+                                .noneMatch(stay -> stay.from < delete.run().began()
+                                        && stay.file == share.children.get(nameOf(stay.path))),
                 () -> "promise 6: " + delete.place() + " is deleted, but its source is still on the share"));
     }
 
@@ -53,7 +57,9 @@ final class MountsScenario implements Scenario {
                 .distinct()
                 .filter(share.children::containsKey)
                 .count();
-        long others = world.model.history.all()
+        long others = world.model
+                .history
+                .all()
                 .filter(stay -> parentOf(stay.path).equals(POINT) && !share.children.containsKey(nameOf(stay.path)))
                 .map(stay -> stay.path)
                 .distinct()

@@ -59,7 +59,8 @@ final class Network {
             case "close" -> null;
             case "queue" -> new InProcessTransport(null, "").queue();
             case "holdings" ->
-                MemoryState.proxy(Holdings.class, (holdings, read, parameters) -> send(read, parameters, Transport::holdings));
+                MemoryState.proxy(
+                        Holdings.class, (holdings, read, parameters) -> send(read, parameters, Transport::holdings));
             default -> send(method, arguments, transport -> transport);
         });
     }
@@ -73,7 +74,9 @@ final class Network {
             if (!world.faults.hitsRequest(CHANGES.contains(name))) {
                 return serve(call(method, arguments, part));
             }
-            Trouble trouble = CHANGES.contains(name) ? world.pick(Trouble.values()) : world.pick(Trouble.LOST, Trouble.ANSWER_LOST);
+            Trouble trouble = CHANGES.contains(name)
+                    ? world.pick(Trouble.values())
+                    : world.pick(Trouble.LOST, Trouble.ANSWER_LOST);
             Object[] recorded = name.equals("insert") ? new Object[] {record((List<?>) arguments[0])} : arguments;
             world.faults.fire(trouble.label, name);
             return send(trouble, name, call(method, recorded, part));
@@ -134,7 +137,8 @@ final class Network {
         }
     }
 
-    private static Function<Transport, Object> call(Method method, Object[] arguments, Function<Transport, Object> part) {
+    private static Function<Transport, Object> call(
+            Method method, Object[] arguments, Function<Transport, Object> part) {
         return transport -> {
             try {
                 return method.invoke(part.apply(transport), arguments);

@@ -22,6 +22,7 @@ final class NewTargetUriScenario implements Scenario {
         // A move that was cut off is finished by a later run.
         target.allowDeletes(delete -> remapped.get()
                 && target.landings().stream()
-                        .anyMatch(landing -> landing.source().equals(delete.source()) && !landing.place().equals(delete.place())));
+                        .anyMatch(landing -> landing.source().equals(delete.source())
+                                && !landing.place().equals(delete.place())));
     }
 }

@@ -9,7 +9,15 @@ final class OlderStateScenario implements Scenario {
     @Override
     public double likelihood(World world) {
         // What only the lost state knew cannot be asked for: whose a file is, and what was admitted, taken or owed.
-        return Stream.of(OtherWritersScenario.class, TakingSourcesScenario.class, ControlFilesScenario.class, MarkersScenario.class, MountsScenario.class).anyMatch(world::has) ? 0 : 0.4;
+        return Stream.of(
+                                OtherWritersScenario.class,
+                                TakingSourcesScenario.class,
+                                ControlFilesScenario.class,
+                                MarkersScenario.class,
+                                MountsScenario.class)
+                        .anyMatch(world::has)
+                ? 0
+                : 0.4;
     }
 
     @Override

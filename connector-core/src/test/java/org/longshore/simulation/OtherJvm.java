@@ -1,10 +1,10 @@
 package org.longshore.simulation;
 
-import java.io.PrintWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,7 +40,8 @@ record OtherJvm(Process process, Path folder) {
     public static void main(String[] arguments) throws IOException {
         try (Simulation simulation = new Simulation();
                 PrintWriter trace = new PrintWriter(arguments[1], UTF_8)) {
-            simulation.run(Simulation.FIXED_SEED, Long.parseLong(arguments[0]), timeline -> trace.println(timeline.trace()));
+            simulation.run(
+                    Simulation.FIXED_SEED, Long.parseLong(arguments[0]), timeline -> trace.println(timeline.trace()));
         }
     }
 }

@@ -11,8 +11,14 @@ final class PartialRunsScenario implements Scenario {
 
     @Override
     public void install(World world) {
-        world.betweenRuns(4, () -> world.sender.syncOnly(
-                Stream.generate(world.producers::anyName).limit(3).distinct().toList(), world.chance(0.2)));
+        world.betweenRuns(
+                4,
+                () -> world.sender.syncOnly(
+                        Stream.generate(world.producers::anyName)
+                                .limit(3)
+                                .distinct()
+                                .toList(),
+                        world.chance(0.2)));
         if (world.chance(0.3)) {
             world.betweenRuns(1, world.sender::dryRun);
         }

@@ -13,7 +13,7 @@ import java.util.Map;
 record Run(long began, Map<String, String> settings, Kind kind) {
     enum Kind {
         SYNC,
-        
+
         /** A dry run, a verify or a restore, which changes neither end. */
         READ_ONLY
     }

@@ -30,7 +30,7 @@ interface Scenario {
             new OlderStateScenario(),
             new PartialRunsScenario(),
             new AuditsScenario(),
-new RestoresScenario());
+            new RestoresScenario());
 
     /** The share of such worlds that have it. */
     default double likelihood(World world) {

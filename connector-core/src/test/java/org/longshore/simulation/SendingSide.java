@@ -65,7 +65,10 @@ final class SendingSide {
     }
 
     Report syncAllowingDeletes() {
-        return sync(Run.Kind.SYNC, "--allow-deletes", new SyncOptions(false, true, Instant.MAX, false, List.of(), false, List.of()));
+        return sync(
+                Run.Kind.SYNC,
+                "--allow-deletes",
+                new SyncOptions(false, true, Instant.MAX, false, List.of(), false, List.of()));
     }
 
     void syncRemapping() {
@@ -75,7 +78,10 @@ final class SendingSide {
     /** @param forced whether to send the files as a retry does, and not only if they have changed */
     void syncOnly(List<String> paths, boolean forced) {
         List<Location> files = paths.stream().map(Location::new).toList();
-        sync(Run.Kind.SYNC, (forced ? "forced " : "watched ") + paths, forced ? SyncOptions.only(files) : SyncOptions.changed(files));
+        sync(
+                Run.Kind.SYNC,
+                (forced ? "forced " : "watched ") + paths,
+                forced ? SyncOptions.only(files) : SyncOptions.changed(files));
     }
 
     void dryRun() {
@@ -83,9 +89,15 @@ final class SendingSide {
     }
 
     private Report sync(Run.Kind kind, String flags, SyncOptions options) {
-        Report report = command(kind, "sync", flags, (state, counts) -> new Synchronizer(state, List.of(task()), Features.ALL, transports).run(task(), options, counts, new Control()));
+        Report report = command(
+                kind,
+                "sync",
+                flags,
+                (state, counts) -> new Synchronizer(state, List.of(task()), Features.ALL, transports)
+                        .run(task(), options, counts, new Control()));
         if (kind == Run.Kind.SYNC) {
-            world.model.afterSync(report, path -> options.only().isEmpty() || options.only().contains(new Location(path)));
+            world.model.afterSync(
+                    report, path -> options.only().isEmpty() || options.only().contains(new Location(path)));
         }
         return report;
     }
@@ -93,20 +105,33 @@ final class SendingSide {
     /** A repair only marks the files, and the next sync sends them. */
     Report verify(boolean deep, boolean repair) {
         Verifier.Options options = new Verifier.Options(deep, repair, false);
-        Report found = command(Run.Kind.READ_ONLY, "verify", options.toString(), (state, report) -> Verifier.verify(task(), state.database(), Features.ALL, transports, options, report, new Control()));
-if (repair) {
-    world.model.target.repaired();
-}
-return found;
+        Report found = command(
+                Run.Kind.READ_ONLY,
+                "verify",
+                options.toString(),
+                (state, report) -> Verifier.verify(
+                        task(), state.database(), Features.ALL, transports, options, report, new Control()));
+        if (repair) {
+            world.model.target.repaired();
+        }
+        return found;
     }
 
     /** Restores the source's root as it was at a time, or with null its last content. Returns the files by source path. */
     Map<String, String> restore(@Nullable Instant at) {
         Path folder = stored.folder().resolve("restored");
         Consumer<String> note = text -> world.timeline.note(machine.name(), "says", text);
-        command(Run.Kind.READ_ONLY, "restore", "--at " + at, (state, report) -> new Lookup(
-                        List.of(task()), transports, World.SOURCE, holdings -> new Restore(holdings, folder, at, note, machine), note)
-                .byLedgers(state));
+        command(
+                Run.Kind.READ_ONLY,
+                "restore",
+                "--at " + at,
+                (state, report) -> new Lookup(
+                                List.of(task()),
+                                transports,
+                                World.SOURCE,
+                                holdings -> new Restore(holdings, folder, at, note, machine),
+                                note)
+                        .byLedgers(state));
         Map<String, String> files = new TreeMap<>();
         try {
             if (Files.exists(folder)) {
@@ -166,7 +191,8 @@ return found;
             settings = world.settings();
             Config config = Config.empty(stored.folder().resolve("sender.cfg"));
             for (Map.Entry<String, String> setting : settings.entrySet()) {
-                config = config.with(TASK, new Value(setting.getKey(), setting.getValue(), "the simulation", stored.folder()));
+                config = config.with(
+                        TASK, new Value(setting.getKey(), setting.getValue(), "the simulation", stored.folder()));
             }
             task = new Task(new Settings(config, TASK), store, List.of(), machine);
         }

@@ -24,7 +24,8 @@ class SimulationTest {
                 assertThat(totals.kinds())
                         .contains("landings", "deletes", "sources taken away")
                         .containsAll(Scenario.ALL.stream()
-                                .map(scenario -> "episodes with " + scenario.getClass().getSimpleName())
+                                .map(scenario ->
+                                        "episodes with " + scenario.getClass().getSimpleName())
                                 .toList());
             }
         }
@@ -53,7 +54,9 @@ class SimulationTest {
         try (Simulation used = new Simulation();
                 Simulation fresh = new Simulation()) {
             String first = used.play(Simulation.FIXED_SEED).trace();
-            assertThat(used.play(second).trace()).isEqualTo(fresh.play(second).trace()).isNotEqualTo(first);
+            assertThat(used.play(second).trace())
+                    .isEqualTo(fresh.play(second).trace())
+                    .isNotEqualTo(first);
         }
     }
 

@@ -57,7 +57,8 @@ final class SourceRules {
 
     boolean wasTakenAway(String source, String content) {
         return taken.getOrDefault(source, Map.of()).entrySet().stream()
-                .filter(file -> file.getValue().equals(content) && file.getKey().content.equals(content))
+                .filter(file ->
+                        file.getValue().equals(content) && file.getKey().content.equals(content))
                 .anyMatch(file -> !isAdopted(source, content, file.getKey()));
     }
 
@@ -95,15 +96,18 @@ final class SourceRules {
             model.require(
                     model.history
                             .of(path)
-                            .anyMatch(stay -> stay.until > model.run().began() && model.target.hasLandedDurably(stay.content)),
+                            .anyMatch(stay ->
+                                    stay.until > model.run().began() && model.target.hasLandedDurably(stay.content)),
                     () -> "promise 7: " + path + " is taken away before the target has it on disk");
             taken.computeIfAbsent(path, none -> new HashMap<>()).put(old, old.content);
         }
         if (old.links == 0) {
             destroyed.add(old);
             model.require(
-                    model.target.hasLandedDurably(old.content) || wokeUp.getOrDefault(old, -1L) > model.run().began(),
-                    () -> "promise 13: " + path + " is removed, but " + Timeline.quote(old.content) + " has not landed");
+                    model.target.hasLandedDurably(old.content)
+                            || wokeUp.getOrDefault(old, -1L) > model.run().began(),
+                    () -> "promise 13: " + path + " is removed, but " + Timeline.quote(old.content)
+                            + " has not landed");
         }
     }
 }

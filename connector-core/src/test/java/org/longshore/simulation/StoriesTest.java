@@ -27,8 +27,11 @@ class StoriesTest {
 
     @AfterEach
     void converges() {
-        try (senderState; receiverState) {
-            assertThat(world.faults.stillAimed()).as("the moments that never came").isEmpty();
+        try (senderState;
+                receiverState) {
+            assertThat(world.faults.stillAimed())
+                    .as("the moments that never came")
+                    .isEmpty();
             new Convergence(world, world.model).check();
         }
     }

@@ -20,8 +20,13 @@ final class TakingSourcesScenario implements Scenario {
             world.edits(key, value, "");
         }
         Model model = world.model;
-        world.atTheEnd(() -> model.history.current().forEach(file -> model.require(
-                !model.run().takesSources() || model.target.copyOf(file).isEmpty() || model.isLeftOut(file) || model.isWaiting(file),
-                () -> file.path + " has landed, and is never taken away")));
+        world.atTheEnd(() -> model.history
+                .current()
+                .forEach(file -> model.require(
+                        !model.run().takesSources()
+                                || model.target.copyOf(file).isEmpty()
+                                || model.isLeftOut(file)
+                                || model.isWaiting(file),
+                        () -> file.path + " has landed, and is never taken away")));
     }
 }

@@ -46,7 +46,7 @@ final class TargetRules {
     private final Set<String> unreadableInThisRequest = new HashSet<>();
     private final Map<Node, Instant> keptSince = new HashMap<>();
     private NavigableMap<String, Node> files;
-private long lastRepair = -1;
+    private long lastRepair = -1;
 
     TargetRules(World world, Model model) {
         this.world = world;
@@ -129,7 +129,7 @@ private long lastRepair = -1;
         if (isVisible(path)) {
             tampered.add(sourceOf(path));
             racedInThisRequest.add(path);
-foreignSince.put(path, world.timeline.millis());
+            foreignSince.put(path, world.timeline.millis());
         }
         files = world.target.files();
     }
@@ -149,16 +149,16 @@ foreignSince.put(path, world.timeline.millis());
     }
 
     void repaired() {
-    lastRepair = world.timeline.millis();
-}
+        lastRepair = world.timeline.millis();
+    }
 
-/** A repair may replace whatever has taken the place of a landed file. */
-private boolean isRepair(String place) {
-    return foreignSince.getOrDefault(place, Long.MAX_VALUE) < lastRepair
-            && landings.stream().anyMatch(landing -> landing.place().equals(place));
-}
+    /** A repair may replace whatever has taken the place of a landed file. */
+    private boolean isRepair(String place) {
+        return foreignSince.getOrDefault(place, Long.MAX_VALUE) < lastRepair
+                && landings.stream().anyMatch(landing -> landing.place().equals(place));
+    }
 
-void beginRequest() {
+    void beginRequest() {
         racedInThisRequest.clear();
         unreadableInThisRequest.clear();
     }
@@ -199,13 +199,15 @@ void beginRequest() {
             model.require(!stays.isEmpty(), () -> "promise 1: " + place + " has content that its source never had");
 
             // Two writes within one tick of a coarse clock look like one.
-            long settled = model.run().millis("SettleTime") - world.source.precision().toMillis();
+            long settled =
+                    model.run().millis("SettleTime") - world.source.precision().toMillis();
             model.require(
                     stays.stream().anyMatch(stay -> Math.min(stay.until, landing.time()) - stay.written >= settled),
                     () -> "promise 4: " + place + " has landed before it had been still for SettleTime");
 
             int allowed = stays.stream().mapToInt(stay -> stay.widestMode).reduce(0400, (one, other) -> one | other);
-            model.require((file.mode & ~allowed & 0077) == 0, () -> "promise 9: " + place + " is wider than its source");
+            model.require(
+                    (file.mode & ~allowed & 0077) == 0, () -> "promise 9: " + place + " is wider than its source");
             landings.add(landing);
             world.totals.count("landings");
             if (file.synced) {
@@ -235,7 +237,8 @@ void beginRequest() {
                 !old.content.startsWith(FOREIGN) || mayOverwrite || isRepair(path),
                 () -> "promise 5: " + path + " was another program's, and is gone");
         model.require(
-                isHeld(path, old) || (!run.isMirror() && "0s".equals(run.settings().get("VersionRetention"))),
+                isHeld(path, old)
+                        || (!run.isMirror() && "0s".equals(run.settings().get("VersionRetention"))),
                 () -> "promise 12: " + Timeline.quote(old.content) + " was at " + path + ", and is not kept");
         // A file that cannot be read is moved aside, and not copied, before it is replaced.
         if (next == null && unreadableInThisRequest.contains(path)) {
@@ -268,12 +271,15 @@ void beginRequest() {
 
     /** Whether a file that had this name has landed, with the same content, under another. */
     private boolean wasRenamed(String source) {
-        return model.history.of(source).anyMatch(old -> model.history
-                .all()
-                .filter(twin -> twin.file == old.file && twin.content.equals(old.content) && !twin.path.equals(source))
-                .anyMatch(twin -> landings.stream()
-                        .anyMatch(landing -> landing.source().equals(twin.path)
-                                && landing.content().equals(twin.content))));
+        return model.history
+                .of(source)
+                .anyMatch(old -> model.history
+                        .all()
+                        .filter(twin ->
+                                twin.file == old.file && twin.content.equals(old.content) && !twin.path.equals(source))
+                        .anyMatch(twin -> landings.stream()
+                                .anyMatch(landing -> landing.source().equals(twin.path)
+                                        && landing.content().equals(twin.content))));
     }
 
     /** Whether a folder has taken the file's name, or a file that of its folder. */
@@ -291,7 +297,9 @@ void beginRequest() {
         return old.content.isEmpty()
                 || files.entrySet().stream()
                         .filter(file -> nameOf(file.getKey()).equals(nameOf(path)))
-                        .filter(file -> isVisible(file.getKey()) ? file.getKey().equals(path) : file.getValue().synced || !old.synced)
+                        .filter(file -> isVisible(file.getKey())
+                                ? file.getKey().equals(path)
+                                : file.getValue().synced || !old.synced)
                         .anyMatch(file -> file.getValue().content.startsWith(old.content));
     }
 

@@ -14,7 +14,9 @@ final class Timeline {
     private record Line(long millis, String actor, String verb, Object detail) {
         @Override
         public String toString() {
-            return "%11.3f  %-9s %s %s".formatted(millis / 1000.0, actor, verb, detail).stripTrailing();
+            return "%11.3f  %-9s %s %s"
+                    .formatted(millis / 1000.0, actor, verb, detail)
+                    .stripTrailing();
         }
     }
 
@@ -40,11 +42,19 @@ final class Timeline {
     }
 
     String trace() {
-        return lines.stream().map(Line::toString).collect(Collectors.joining("\n")).replaceAll(MemoryState.FOLDER_NAME + "[0-9]+", "state");
+        return lines.stream()
+                .map(Line::toString)
+                .collect(Collectors.joining("\n"))
+                .replaceAll(MemoryState.FOLDER_NAME + "[0-9]+", "state");
     }
 
     /** A file's content as the trace shows it. */
     static String quote(String content) {
-        return '"' + (content.length() > 200 ? content.substring(0, 20) + "[" + content.length() + " bytes]" + content.substring(content.length() - 20) : content) + '"';
+        return '"'
+                + (content.length() > 200
+                        ? content.substring(0, 20) + "[" + content.length() + " bytes]"
+                                + content.substring(content.length() - 20)
+                        : content)
+                + '"';
     }
 }

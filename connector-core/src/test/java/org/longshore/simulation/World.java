@@ -42,7 +42,13 @@ final class World {
     private final MemoryStore.Kind sourceKind;
     private boolean hasTakenSources;
 
-    World(long seed, MemoryStore.Kind sourceKind, MemoryStore.Kind targetKind, Totals totals, MemoryState senderState, MemoryState receiverState) {
+    World(
+            long seed,
+            MemoryStore.Kind sourceKind,
+            MemoryStore.Kind targetKind,
+            Totals totals,
+            MemoryState senderState,
+            MemoryState receiverState) {
         this.totals = totals;
         random = new SplittableRandom(seed);
         senderMachine = new Machine("sender", timeline, random.split());
@@ -56,7 +62,10 @@ final class World {
         this.sourceKind = sourceKind;
         source.setPrecision(pick(Duration.ofMillis(1), Duration.ofSeconds(1)));
         target.setPrecision(pick(Duration.ofMillis(1), Duration.ofSeconds(1)));
-        timeline.note("world", "has", "the source " + sourceKind + " with times to " + source.precision() + ", and the target " + targetKind);
+        timeline.note(
+                "world",
+                "has",
+                "the source " + sourceKind + " with times to " + source.precision() + ", and the target " + targetKind);
         receiver = new ReceivingSide(this, targetKind, receiverState);
         sender = new SendingSide(this, sourceKind, senderState);
 
@@ -66,8 +75,8 @@ final class World {
         set("IngestRetryTimeout", pick("1s", "30s", "30s"));
         set("RemovalDelay", REMOVAL_DELAY.toSeconds() + "s");
         set("MaxAttempts", "1000");
-set("EnableIngestion", "True");
-betweenRuns(2, receiver::sweep);
+        set("EnableIngestion", "True");
+        betweenRuns(2, receiver::sweep);
     }
 
     boolean chance(double probability) {
