@@ -71,12 +71,18 @@ public record HistoryAction(Service service) implements Action {
     /** The request for one page of a query. */
     public static Map<String, String> request(HistoryQuery query, String after) {
         return Map.of(
-                "action", "History",
-                PATTERN.name(), query.pattern(),
-                SINCE.name(), query.span().first().toString(),
-                UNTIL.name(), query.span().last().toString(),
-                TASK.name(), query.task(),
-                AFTER.name(), after);
+                "action",
+                "History",
+                PATTERN.name(),
+                query.pattern(),
+                SINCE.name(),
+                query.span().first().toString(),
+                UNTIL.name(),
+                query.span().last().toString(),
+                TASK.name(),
+                query.task(),
+                AFTER.name(),
+                after);
     }
 
     /** Reads this action's answer. */

@@ -20,7 +20,8 @@ public final class FilePattern {
     public FilePattern(String text, boolean anyCase) {
         String pattern = composed(text);
         isName = !pattern.contains("/");
-        boolean isWhole = pattern.startsWith("/") || SCHEME_AND_HOST.matcher(pattern).find();
+        boolean isWhole =
+                pattern.startsWith("/") || SCHEME_AND_HOST.matcher(pattern).find();
         // A path is tested with a slash at its end, so that one expression finds a file and the files of a folder.
         String wildcards = isName ? pattern : (isWhole ? "" : "*/") + pattern + (pattern.endsWith("/") ? "*" : "/*");
         regex = Pattern.compile(
@@ -35,7 +36,8 @@ public final class FilePattern {
         }
         String whole = composed(reference) + "/";
         return regex.matcher(whole).matches()
-                || regex.matcher(SCHEME_AND_HOST.matcher(whole).replaceFirst("")).matches();
+                || regex.matcher(SCHEME_AND_HOST.matcher(whole).replaceFirst(""))
+                        .matches();
     }
 
     /** Each part between two stars takes its first match and keeps it, so many stars cannot make a search slow. */

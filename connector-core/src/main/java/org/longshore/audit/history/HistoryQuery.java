@@ -1,8 +1,8 @@
 package org.longshore.audit.history;
 
-import com.google.common.base.Preconditions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Preconditions;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;

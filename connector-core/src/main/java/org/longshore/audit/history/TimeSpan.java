@@ -1,13 +1,13 @@
 package org.longshore.audit.history;
 
-import java.time.temporal.TemporalAdjusters;
 import java.time.DayOfWeek;
-import java.time.LocalDate;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAdjusters;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -1,9 +1,9 @@
 package org.longshore.cli.output;
 
-import java.io.BufferedWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonWriter;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
@@ -58,7 +58,8 @@ public abstract class HistoryOutput {
          * Where a spreadsheet could see a formula start. One that splits at semicolons or tabs, as many do, ignores our
          * quotes, so the places after those and after a line break count too.
          */
-        private static final Pattern FORMULA = Pattern.compile("(?<![^;\\t\\r\\n])(?=[\\s\"]*[-=+@\uFF0D\uFF1D\uFF0B\uFF20])");
+        private static final Pattern FORMULA =
+                Pattern.compile("(?<![^;\\t\\r\\n])(?=[\\s\"]*[-=+@\uFF0D\uFF1D\uFF0B\uFF20])");
 
         private final CSVPrinter printer;
 

@@ -47,7 +47,8 @@ public record Expectation(Cron cron, ZoneId zone, List<FilePattern> patterns) {
     /** Refuses settings that would never raise the alarm that their writer wants. */
     public static void validate(Settings task) {
         Config config = task.config();
-        if (task.find(MATCH).isPresent() && config.find(task.section(), MATCH.name()).isPresent()
+        if (task.find(MATCH).isPresent()
+                && config.find(task.section(), MATCH.name()).isPresent()
                 && task.find(CRON).isEmpty()) {
             throw task.problem(MATCH, "it needs ExpectCron, which says by when such a file must have landed");
         }

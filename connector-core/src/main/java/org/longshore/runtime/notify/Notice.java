@@ -13,7 +13,15 @@ import java.util.UUID;
  * @param reason what is wrong, for a trouble that begins
  * @param remaining all the kinds of trouble that the task has now
  */
-record Notice(UUID id, Instant time, String host, String task, String trouble, boolean begins, String reason, List<String> remaining) {
+record Notice(
+        UUID id,
+        Instant time,
+        String host,
+        String task,
+        String trouble,
+        boolean begins,
+        String reason,
+        List<String> remaining) {
     private static final int LONGEST_QUOTE = 600;
 
     String toJson() {
@@ -24,7 +32,9 @@ record Notice(UUID id, Instant time, String host, String task, String trouble, b
                 begins
                         ? subject + " is in trouble (" + trouble + "): " + quoted(reason)
                         : subject + ": the trouble has ended (" + trouble + "). "
-                                + (remaining.isEmpty() ? "All is well." : "What remains: " + String.join(", ", remaining) + "."));
+                                + (remaining.isEmpty()
+                                        ? "All is well."
+                                        : "What remains: " + String.join(", ", remaining) + "."));
         json.addProperty("well", remaining.isEmpty());
         json.addProperty("event", begins ? "began" : "ended");
         json.addProperty("trouble", trouble);

@@ -129,12 +129,11 @@ public final class Notifier {
             return new Attempt(refusal, environment.now(), Duration.ZERO);
         }
         if (!refusal.equals(last.refusal()) && !threads.isShutdown()) {
-            LOG.warn("{}: NotifyUrl has not taken a notice, which is kept: {}", String.join(", ", tasks), refusal.get());
+            LOG.warn(
+                    "{}: NotifyUrl has not taken a notice, which is kept: {}", String.join(", ", tasks), refusal.get());
         }
         return new Attempt(
-                refusal,
-                environment.now(),
-                Collections.min(List.of(last.pause().plus(FIRST_PAUSE), LONGEST_PAUSE)));
+                refusal, environment.now(), Collections.min(List.of(last.pause().plus(FIRST_PAUSE), LONGEST_PAUSE)));
     }
 
     private Optional<String> sendInOrder(Webhook webhook, Set<String> tasks) {
@@ -188,7 +187,8 @@ public final class Notifier {
         threads.shutdownNow();
     }
 
-    private static Optional<String> await(List<CompletableFuture<Attempt>> underWay, Instant end) throws TimeoutException {
+    private static Optional<String> await(List<CompletableFuture<Attempt>> underWay, Instant end)
+            throws TimeoutException {
         Optional<String> refusal = Optional.empty();
         for (CompletableFuture<Attempt> attempt : underWay) {
             try {

@@ -73,7 +73,9 @@ public final class Webhook {
         if (uri.getUserInfo() != null) {
             request.header(
                     "Authorization",
-                    "Basic " + Base64.getEncoder().encodeToString(uri.getUserInfo().getBytes(UTF_8)));
+                    "Basic "
+                            + Base64.getEncoder()
+                                    .encodeToString(uri.getUserInfo().getBytes(UTF_8)));
         }
         try {
             // The body is not read, so one that never ends holds nothing up.

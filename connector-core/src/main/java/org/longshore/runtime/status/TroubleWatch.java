@@ -198,7 +198,8 @@ public final class TroubleWatch {
                         .map(file -> file.reference() + ": " + file.message());
             default -> Stream.empty();
         };
-        return trouble.message() + examples.findFirst().map(example -> ". " + example).orElse("");
+        return trouble.message()
+                + examples.findFirst().map(example -> ". " + example).orElse("");
     }
 
     private static List<String> kindsOf(TaskStatus now) {
