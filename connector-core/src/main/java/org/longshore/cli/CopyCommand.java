@@ -127,6 +127,7 @@ final class CopyCommand implements Callable<Integer> {
                 kept.store(config.lines());
             }
             Exit exit = run(connection);
+            RunCommand.warnOfLateFiles(setup, connection);
             return (watch && exit != Exit.UNAVAILABLE ? keepWatching(service) : exit).code();
         }
     }

@@ -64,7 +64,7 @@ abstract class RunCommand extends ConfigCommand {
     }
 
     /** A run that finds no file has no error, so whoever reads only its output would not hear of a missed deadline. */
-    private static void warnOfLateFiles(Setup setup, Connection connection) {
+    static void warnOfLateFiles(Setup setup, Connection connection) {
         if (setup.tasks().stream().noneMatch(task -> Expectation.isSet(task.settings()))) {
             return;
         }
