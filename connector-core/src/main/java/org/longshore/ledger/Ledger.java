@@ -189,7 +189,7 @@ public final class Ledger {
         int mode = claim.mode() & (modeAtTarget | 0600);
         transaction(() -> {
             save(confirmed);
-            landings.landed(row.source(), database.now(), claim.reference(), content, mode, row.seen().modified());
+            recover(row.source(), database.now(), claim.reference(), content, mode, row.seen().modified());
         });
         return confirmed;
     }

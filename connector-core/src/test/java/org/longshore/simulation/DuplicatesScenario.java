@@ -25,6 +25,7 @@ final class DuplicatesScenario implements Scenario {
                 .filter(file -> !file.content.isEmpty()
                         && model.target.copyOf(file).isPresent()
                         && !world.has(ControlFilesScenario.class))
+                .filter(file -> !FiltersScenario.leaveOut(model.run(), file.path))
                 .findFirst()
                 .ifPresent(original -> {
                     world.producers.perform(() -> world.producers.put(copy, original.content));

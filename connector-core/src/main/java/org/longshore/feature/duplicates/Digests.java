@@ -46,6 +46,15 @@ public record Digests(Database database) implements Ledger.Observer {
                 source.path());
     }
 
+    /** Other content has landed at the reference, so a file that was taken away from there no longer counts. */
+    void replaced(String task, String reference, Checksum content) {
+        database.update(
+                "DELETE FROM digest WHERE task = ? AND kept_at = ? AND checksum <> ?",
+                task,
+                reference,
+                content.toString());
+    }
+
     @Override
     public void rowRemoved(String task, Location source) {
         database.update("DELETE FROM digest WHERE task = ? AND source = ? AND kept_at IS NULL", task, source.path());

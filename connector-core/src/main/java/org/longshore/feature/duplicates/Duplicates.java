@@ -153,6 +153,7 @@ final class Duplicates implements RunHooks {
     @Override
     public void landed(Transfer transfer, Outcome.Landed receipt) {
         Location source = transfer.offer().source();
+        digests.replaced(task.key(), transfer.reference(), receipt.checksum());
         Digests.Digest digest = inFlight.get(source);
         if (digest != null) {
             Checksum checksum = transfer.isChecksumAssumed() ? receipt.checksum() : digest.checksum();

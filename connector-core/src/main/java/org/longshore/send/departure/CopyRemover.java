@@ -69,6 +69,11 @@ public record CopyRemover(Mapping mapping, Ledger ledger, RunReporter reporter, 
             if (batch.isEmpty()) {
                 return;
             }
+            // A copy can go with no answer coming. If its file then comes back, it must not count as unchanged.
+            Ledger ledger = remover.ledger();
+            ledger.transaction(() -> batch.keySet()
+                    .forEach(row -> ledger.amend(
+                            row, row.seen().outdated(), row.requireClaim().doubted())));
             remover.retryLoop()
                     .runEach(
                             List.copyOf(batch.keySet()),
