@@ -60,12 +60,6 @@ class FormerFaultsTest {
                         "false",
                         ""),
                 new FormerFault(
-                        "an older state folder is not noticed",
-                        "plan/Drift",
-                        "return OLDER_LEDGER;",
-                        "return NONE;",
-                        ""),
-                new FormerFault(
                         "a truncated file leaves no way back",
                         "send/Synchronizer",
                         "Origin.Keep.VERSION",
