@@ -52,7 +52,7 @@ class ConsoleIT {
 
         BROWSER.awaitText(
                 "#outstanding", source + "/" + MARKUP + "\n\n" + landing.uri(MARKUP) + " holds other content");
-        BROWSER.awaitText("#outstanding", "it is waiting for its control file inner.txt.done");
+        BROWSER.awaitText("#outstanding", "It is waiting for its control file inner.txt.done");
         BROWSER.awaitText("#tasks", "failing");
         BROWSER.awaitText("#tasks", "Next run in 24 h");
         BROWSER.awaitText("#runs", "1 error");
@@ -331,7 +331,8 @@ class ConsoleIT {
         assertFitsInLightDarkAndNarrow("lost");
         BROWSER.back();
         BROWSER.awaitText("#why", "2 files");
-        assertThat(BROWSER.complaints()).isEmpty();
+        // Chromium warns of any download over plain HTTP from another host.
+        assertThat(BROWSER.complaints()).allMatch(complaint -> scheme.equals("http") && complaint.contains("should be served over HTTPS"));
     }
 
     private void signal(String signal, Connector connector) {

@@ -124,7 +124,7 @@ public final class WhySearch {
     }
 
     private WhyAnswer outside(String text) {
-        if (senders.stream().flatMap(task -> TargetStamp.lastHandshake(task, database).stream()).anyMatch(target -> target.holds(text))) {
+        if (senders.stream().flatMap(task -> TargetStamp.lastHandshake(task, database).stream()).flatMap(target -> target.rootReferences().stream()).anyMatch(root -> Location.holds(root, text))) {
             return WhyAnswer.unknown("absent", "No file has landed at " + text + ", and no source was found that would.");
         }
         String roots = senders.stream().map(task -> task.namespace().describe()).collect(Collectors.joining(", "));
@@ -144,6 +144,10 @@ public final class WhySearch {
                 : Optional.empty();
         boolean hasCopy = new Landings(database, task.key()).last(match.file(), null).filter(last -> last.kind() == Landings.Kind.LANDED).isPresent();
         WhyAnswer answer = WhyAnswer.of(explainer(task).explain(match.file(), isRunning(task)), hasCopy);
+        if (checked.isPresent() && checked.get().status().equals(answer.status())) {
+            // The explanation has told of the loss already.
+            return answer;
+        }
         if (checked.isPresent()) {
             // A copy that is in order says nothing of a newer version that has failed or is waiting.
             boolean decides = checked.get().status().equals("lost") || Set.of("landed", "lost").contains(answer.status());

@@ -70,7 +70,7 @@ function details(file) {
   const versions = all(file, 'version').reverse();
   const hasCopy = file.hascopy === 'true';
   return element('div',
-    element('p', badge(file), ' ', all(file, 'line').map(line => `${visible(line.$)} `)),
+    all(file, 'line').map((line, index) => element('p', index === 0 && [badge(file), ' '], visible(line.$))),
     hasCopy && element('p', button('button', 'Check at the target', 'check', () => search(file.source, true))),
     (hasCopy || file.status === 'stored' || versions.length > 0) && element('div',
       element('h3', 'Versions'),
