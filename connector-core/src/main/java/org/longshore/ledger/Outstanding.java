@@ -4,8 +4,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.longshore.spi.Location;
 import org.longshore.state.Database;
+import org.longshore.state.Pages;
 
 /** What a task's runs have had to leave undone. It is for people to look at, and no Promise rests on it. */
 public record Outstanding(Database database, String task) {
@@ -102,6 +104,10 @@ public record Outstanding(Database database, String task) {
                 kind.name(),
                 afterPath,
                 most);
+    }
+
+    public void forEach(Kind kind, Consumer<Item> action) {
+        Pages.forEach("", after -> page(kind, after, Pages.SIZE), item -> item.source().path(), action);
     }
 
     /** Empty if there is nothing of that kind. */

@@ -3,7 +3,7 @@ package org.longshore.runtime;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.longshore.ledger.Runs;
-import org.longshore.runtime.probe.Ends;
+import org.longshore.runtime.probe.ProbeResult;
 import org.longshore.runtime.probe.Probing;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
@@ -30,7 +30,7 @@ final class CatchUp {
     }
 
     /** Only a change from down to up starts a run, or a failure that no probe can see would start one after another. */
-    private void hear(Task task, Ends ends) {
+    private void hear(Task task, ProbeResult ends) {
         if (!ends.areUp()) {
             seenDown.add(task.key());
         } else if (seenDown.remove(task.key())) {

@@ -15,7 +15,6 @@ import org.longshore.plan.SyncOptions;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.state.Backlog;
-import org.longshore.state.Pages;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
 import org.longshore.wire.Finding;
@@ -72,7 +71,7 @@ record Retrier(Task task, Ledger ledger, Report report, Consumer<SyncOptions> ru
         // A failure of the whole task takes a whole run, which gives every failed file its attempt as well.
         boolean whole = scope.equals(Location.TOP)
                 && outstanding.find(scope).filter(item -> !item.since().isAfter(reviewed)).isPresent();
-        Pages.forEach("", after -> outstanding.page(Outstanding.Kind.FAILED, after, Pages.SIZE), item -> item.source().path(), item -> {
+        outstanding.forEach(Outstanding.Kind.FAILED, item -> {
             boolean itself = item.source().equals(scope);
             if (scope.holds(item.source())
                     && !item.since().isAfter(reviewed)

@@ -19,6 +19,7 @@ final class PartialRunsScenario implements Scenario {
                                 .distinct()
                                 .toList(),
                         world.chance(0.2)));
+        world.betweenRuns(2, world.sender::retry);
         if (world.chance(0.3)) {
             world.betweenRuns(1, world.sender::dryRun);
         }

@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +24,7 @@ import org.longshore.config.Config;
 import org.longshore.config.Settings;
 import org.longshore.config.Value;
 import org.longshore.feature.Features;
+import org.longshore.ledger.Outstanding;
 import org.longshore.plan.SyncOptions;
 import org.longshore.send.Synchronizer;
 import org.longshore.spi.Control;
@@ -75,13 +77,25 @@ final class SendingSide {
         sync(Run.Kind.SYNC, "--remap", new SyncOptions(false, true, null, true, List.of(), false, List.of()));
     }
 
-    /** @param forced whether to send the files as a retry does, and not only if they have changed */
+    /** @param forced whether to send the files as a request by identifier does, and not only if they have changed */
     void syncOnly(List<String> paths, boolean forced) {
         List<Location> files = paths.stream().map(Location::new).toList();
         sync(
                 Run.Kind.SYNC,
                 (forced ? "forced " : "watched ") + paths,
                 forced ? SyncOptions.only(files) : SyncOptions.changed(files));
+    }
+
+    /** Tries again the files and the deletes that are listed as failed. */
+    void retry() {
+        List<Outstanding.Item> failed = new ArrayList<>();
+        command(Run.Kind.READ_ONLY, "failed", "", (state, report) -> failed.addAll(
+                new Outstanding(state.database(), TASK).page(Outstanding.Kind.FAILED, Outstanding.WHOLE_TASK.path(), 100)));
+        List<Location> all = failed.stream().map(Outstanding.Item::source).toList();
+        if (!all.isEmpty()) {
+            sync(Run.Kind.SYNC, "retry " + all, SyncOptions.retry(
+                    all, failed.stream().filter(Outstanding.Item::deleting).map(Outstanding.Item::source).toList()));
+        }
     }
 
     void dryRun() {

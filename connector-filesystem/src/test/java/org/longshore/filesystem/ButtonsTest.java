@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.longshore.runtime.status.TaskStatus;
 import org.longshore.runtime.status.Trouble;
 import org.longshore.spi.Failure;
@@ -77,6 +79,23 @@ class ButtonsTest extends WithRunningConnector {
         assertThat(connector.status().troubles()).isEmpty();
         assertThat(connector.status().lastSuccess()).isPresent();
         assertThat(connector.landed()).containsEntry("a", "theirs");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"good", "upload.part"})
+    void retryBringsASuccessMarkerUnlessAnotherFileIsStillWaiting(String other) throws IOException {
+        start("SuccessMarker=_SUCCESS");
+        connector.write("day/" + other, "1");
+        connector.write("day/clash", "ours");
+        Path theirs = Files.writeString(Files.createDirectory(connector.out.resolve("day")).resolve("clash"), "theirs");
+        connector.fetch("Synchronize");
+        assertThat(connector.landed()).doesNotContainKey("day/_SUCCESS");
+        Files.delete(theirs);
+
+        connector.fetch("Retry");
+
+        assertThat(connector.landed()).containsKey("day/clash");
+        assertThat(connector.landed().containsKey("day/_SUCCESS")).isEqualTo(other.equals("good"));
     }
 
     @Test

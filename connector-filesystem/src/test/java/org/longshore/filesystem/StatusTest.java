@@ -239,6 +239,14 @@ class StatusTest extends WithRunningConnector {
         assertThat(connector.data("Overview").all("task").get(1).texts("recenterror")).singleElement().asString().contains("holds other content");
     }
 
+    @Test
+    void healthSaysThatAReloadWasRefused() throws IOException {
+        start();
+        connector.service.refuseReload("line 3 is wrong");
+
+        assertThat(connector.text("Health")).contains("DEGRADED", "line 3 is wrong");
+    }
+
     private Progress progress() {
         return connector.service.jobs().turnOf("T").orElseThrow().report().progress();
     }

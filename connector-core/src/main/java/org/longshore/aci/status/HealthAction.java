@@ -31,6 +31,7 @@ public record HealthAction(StatusReader status) implements Action {
         JsonObject json = new JsonObject();
         json.addProperty("status", health.level().name());
         json.add("tasks", tasks);
+        health.refusedReload().ifPresent(why -> json.addProperty("refusedreload", why));
         return Reply.Raw.of(health.level() == Health.Level.DOWN ? 503 : 200, "application/json", (json + "\n").getBytes(UTF_8));
     }
 }

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.longshore.ledger.Ledger;
+import org.longshore.ledger.Outstanding;
 import org.longshore.ledger.Row;
 import org.longshore.lua.Pipeline;
 import org.longshore.plan.Offer;
@@ -124,6 +125,10 @@ final class SuccessMarkers implements RunHooks {
         }
         try (Backlog blocked = new Backlog(ledger.database())) {
             ledger.rows().forEachFailed(task.key(), row -> missed.add(row.source(), ""));
+            if (!isWholeRun) {
+                // A run of some files alone has not seen the others that are still waiting.
+                new Outstanding(ledger.database(), task.key()).forEach(Outstanding.Kind.WAITING, item -> missed.add(item.source(), ""));
+            }
             AtomicBoolean allKnown = new AtomicBoolean(true);
             missed.drain((source, note) -> markersOf(source)
                     .ifPresentOrElse(

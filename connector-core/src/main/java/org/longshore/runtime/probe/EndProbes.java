@@ -31,7 +31,7 @@ public final class EndProbes {
     }
 
     /** It returns at once, so that many tasks can be probed together. The result comes within the patience. */
-    public CompletableFuture<Ends> ask(Task task, Probing probing) {
+    public CompletableFuture<ProbeResult> ask(Task task, Probing probing) {
         String silent = " has not answered in " + Times.describe(probing.patience());
         CompletableFuture<Roots> storage = storages.computeIfAbsent(task.key(), key -> new SharedProbe<>(task.environment()))
                 .ask(() -> rootsOf(task), probing, new Roots(Optional.of("its storage" + silent), task.namespace().roots()));
@@ -39,7 +39,7 @@ public final class EndProbes {
                 ? targets.computeIfAbsent(targetOf(task), key -> new SharedProbe<>(task.environment()))
                         .ask(() -> greet(task), probing, Optional.of("its target" + silent))
                 : CompletableFuture.completedFuture(Optional.empty());
-        return storage.thenCombine(target, (roots, problem) -> new Ends(roots.problem(), roots.lost(), problem));
+        return storage.thenCombine(target, (roots, problem) -> new ProbeResult(roots.problem(), roots.lost(), problem));
     }
 
     private static boolean sends(Task task) {

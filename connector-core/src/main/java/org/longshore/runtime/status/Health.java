@@ -2,12 +2,17 @@ package org.longshore.runtime.status;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** The troubles of each task, by its name, in the order of the config. */
-public record Health(Map<String, List<Trouble>> tasks) {
+/**
+ * The troubles of each task, by its name, in the order of the config.
+ *
+ * @param refusedReload why the config file is not the one in use, if it is not
+ */
+public record Health(Map<String, List<Trouble>> tasks, Optional<String> refusedReload) {
     public enum Level {
         UP,
-        /** Every end answers, but some files need attention. */
+        /** Every end answers, but something needs attention. */
         DEGRADED,
         DOWN
     }
@@ -17,6 +22,6 @@ public record Health(Map<String, List<Trouble>> tasks) {
         if (all.stream().anyMatch(trouble -> trouble.kind().isOutage())) {
             return Level.DOWN;
         }
-        return all.isEmpty() ? Level.UP : Level.DEGRADED;
+        return all.isEmpty() && refusedReload.isEmpty() ? Level.UP : Level.DEGRADED;
     }
 }

@@ -56,7 +56,7 @@ public final class StatusReader {
     public Health health() {
         Map<String, List<Trouble>> troubles = new LinkedHashMap<>();
         tasks(Probing.NOW).forEach(task -> troubles.put(task.name(), task.troubles()));
-        return new Health(troubles);
+        return new Health(troubles, service.refusedReload());
     }
 
     public Overview overview(Probing probing) {

@@ -12,7 +12,7 @@ import org.longshore.ledger.UnfinishedRun;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.job.Job;
-import org.longshore.runtime.probe.Ends;
+import org.longshore.runtime.probe.ProbeResult;
 import org.longshore.runtime.probe.Probing;
 import org.longshore.runtime.schedule.Watcher;
 import org.longshore.spi.Failure;
@@ -39,11 +39,11 @@ final class TaskStatusReader {
 
     List<TaskStatus> read(Probing probing) {
         List<Task> tasks = service.setup().tasks();
-        List<CompletableFuture<Ends>> probes = tasks.stream().map(task -> service.probes().ask(task, probing)).toList();
+        List<CompletableFuture<ProbeResult>> probes = tasks.stream().map(task -> service.probes().ask(task, probing)).toList();
         return Streams.zip(tasks.stream(), probes.stream(), (task, ends) -> read(task, ends.join())).toList();
     }
 
-    private TaskStatus read(Task task, Ends ends) {
+    private TaskStatus read(Task task, ProbeResult ends) {
         TaskFigures own = figures(task);
         long held = own.count(Outstanding.Kind.HELD);
         TaskStatus.Undone undone = new TaskStatus.Undone(
@@ -76,7 +76,7 @@ final class TaskStatusReader {
     }
 
     /** Whether the failure of the whole task is that its target was down, which it no longer is. */
-    boolean hasOutdatedFailure(Task task, Ends ends) {
+    boolean hasOutdatedFailure(Task task, ProbeResult ends) {
         return ends.target().isEmpty()
                 && new Runs(database).unfinished(task.key()).filter(run -> run.ending() == UnfinishedRun.Ending.NOT_BEGUN).isPresent()
                 && outstanding(task).find(Outstanding.WHOLE_TASK).isPresent();
@@ -117,7 +117,7 @@ final class TaskStatusReader {
                         .findFirst();
     }
 
-    private static TaskStatus.Phase phaseOf(Job job, Ends ends) {
+    private static TaskStatus.Phase phaseOf(Job job, ProbeResult ends) {
         if (job.control().isPaused()) {
             return TaskStatus.Phase.PAUSED;
         }

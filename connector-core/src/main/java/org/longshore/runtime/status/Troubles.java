@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.longshore.config.Times;
 import org.longshore.ledger.UnfinishedRun;
-import org.longshore.runtime.probe.Ends;
+import org.longshore.runtime.probe.ProbeResult;
 
 /**
  * Decides what is wrong with a task, from what has been read and probed.
@@ -15,7 +15,7 @@ import org.longshore.runtime.probe.Ends;
  * @param unfinished empty also while the run is under way
  */
 record Troubles(
-        Ends ends, Optional<String> localProblem, TaskStatus.Undone undone, Optional<UnfinishedRun> unfinished, Optional<String> late) {
+        ProbeResult ends, Optional<String> localProblem, TaskStatus.Undone undone, Optional<UnfinishedRun> unfinished, Optional<String> late) {
 
     /** The gravest comes first. */
     List<Trouble> list() {

@@ -10,8 +10,11 @@ let lastAnswer;
 export function showFresh(connector, tasks) {
   name = `Longshore ${connector.name} connector`;
   lastAnswer = Date.now() / 1000;
-  const unwell = tasks.filter(task => all(task, 'trouble').length > 0);
-  document.title = unwell.length === 0 ? name : `⚠ ${unwell.map(task => task.name).join(', ')} – ${name}`;
+  const unwell = [
+    connector.refusedreload && 'Config',
+    ...tasks.filter(task => all(task, 'trouble').length > 0).map(task => task.name),
+  ].filter(Boolean);
+  document.title = unwell.length === 0 ? name : `⚠ ${unwell.join(', ')} – ${name}`;
   byId('trouble').hidden = true;
   byId('page').classList.remove('stale');
 }

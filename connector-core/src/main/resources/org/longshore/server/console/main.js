@@ -2,7 +2,7 @@
 
 import { all, call, one } from './actions.js';
 import { showFresh, showStale } from './banner.js';
-import { askForToken, byId } from './dom.js';
+import { askForToken, byId, show } from './dom.js';
 import { showFiles } from './files.js';
 import { number } from './format.js';
 import { showRuns, showThroughput } from './history.js';
@@ -27,6 +27,8 @@ async function draw() {
     connector.queued > 0 && `${number(connector.queued)} queued`,
     connector.paused === 'true' && 'the queue is paused',
   ].filter(Boolean).join(', ');
+  byId('refused-reload').hidden = !connector.refusedreload;
+  show(byId('refused-reload'), [new Text(`The edited config was refused, and the one before it is in use: ${connector.refusedreload ?? ''}`)]);
   byId('history').hidden = !tasks.some(task => task.target);
   showTasks(tasks, now);
   showThroughput(all(overview.throughput, 'sample'), now);

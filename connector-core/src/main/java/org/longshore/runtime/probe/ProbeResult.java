@@ -11,7 +11,7 @@ import org.longshore.spi.Location;
  * @param lostRoots the roots that are missing or do not answer
  * @param target why its target cannot take files; empty if it can, or if the task sends nothing
  */
-public record Ends(Optional<String> storage, List<Location> lostRoots, Optional<String> target) {
+public record ProbeResult(Optional<String> storage, List<Location> lostRoots, Optional<String> target) {
     public boolean areUp() {
         return storage.isEmpty() && target.isEmpty();
     }
