@@ -32,7 +32,11 @@ public final class BackupActions {
 
         @Override
         public ActionSpec spec() {
-            return ActionSpec.of("BackupServer", ActionSpec.Role.ADMIN, "Saves the ledger and the queue as a ZIP file, and gives its name. Runs go on meanwhile.", PATH);
+            return ActionSpec.of(
+                    "BackupServer",
+                    ActionSpec.Role.ADMIN,
+                    "Saves the ledger and the queue as a ZIP file, and gives its name. Runs go on meanwhile.",
+                    PATH);
         }
 
         @Override
@@ -59,7 +63,11 @@ public final class BackupActions {
 
         @Override
         public ActionSpec spec() {
-            return ActionSpec.of("RestoreServer", ActionSpec.Role.ADMIN, "Stops the runs, puts a backup in the state's place, and starts again. The config stays as it is.", FILE);
+            return ActionSpec.of(
+                    "RestoreServer",
+                    ActionSpec.Role.ADMIN,
+                    "Stops the runs, puts a backup in the state's place, and starts again. The config stays as it is.",
+                    FILE);
         }
 
         @Override
@@ -72,10 +80,12 @@ public final class BackupActions {
     private static Path confine(Setup setup, String asked) {
         Path base = LocalFiles.real(setup.settings()
                 .find(ServiceSettings.BACKUPS)
-                .orElseThrow(() -> Failure.denied("the config names no folder for backups; set BackupDirectory under [Connector]")));
+                .orElseThrow(() -> Failure.denied(
+                        "the config names no folder for backups; set BackupDirectory under [Connector]")));
         // Twice, because a .. after a missing folder can lead back to a link.
         return Stream.of(setup.config().folder(), base)
-                .map(start -> LocalFiles.real(LocalFiles.real(LocalFiles.requested(start, asked)).normalize()))
+                .map(start -> LocalFiles.real(
+                        LocalFiles.real(LocalFiles.requested(start, asked)).normalize()))
                 .filter(path -> path.startsWith(base))
                 .findFirst()
                 .orElseThrow(() -> Failure.denied(asked + " is not inside " + base + " (BackupDirectory)"));

@@ -15,8 +15,8 @@ import org.longshore.wire.xml.Node;
 
 /** Applies the config file as it is now. */
 public record ReloadAction(Setup setup, Supplier<TaskChanges> reload) implements Action {
-    private static final Parameter<String> FILE =
-            Parameter.text("ConfigFile", "If given, the request is refused unless this is the connector's config file.");
+    private static final Parameter<String> FILE = Parameter.text(
+            "ConfigFile", "If given, the request is refused unless this is the connector's config file.");
 
     @Override
     public ActionSpec spec() {
@@ -31,8 +31,10 @@ public record ReloadAction(Setup setup, Supplier<TaskChanges> reload) implements
     public Reply run(Call call) {
         Path own = setup.config().file();
         call.find(FILE).ifPresent(file -> {
-            if (!LocalFiles.real(LocalFiles.requested(setup.config().folder(), file)).equals(LocalFiles.real(own))) {
-                throw Failure.invalid("the connector that uses this state folder reads " + own + "; edit and reload that file");
+            if (!LocalFiles.real(LocalFiles.requested(setup.config().folder(), file))
+                    .equals(LocalFiles.real(own))) {
+                throw Failure.invalid(
+                        "the connector that uses this state folder reads " + own + "; edit and reload that file");
             }
         });
         TaskChanges changes = reload.get();

@@ -1,8 +1,8 @@
 package org.longshore.cli;
-import com.google.common.reflect.AbstractInvocationHandler;
-import java.io.FileInputStream;
 
+import com.google.common.reflect.AbstractInvocationHandler;
 import com.google.common.reflect.Reflection;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;

@@ -11,15 +11,18 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "reload",
-        description = "Has the serving connector apply its edited config. Exits with 2 if that is refused, and the earlier config then runs on.",
+        description =
+                "Has the serving connector apply its edited config. Exits with 2 if that is refused, and the earlier config then runs on.",
         footer = {Main.EXAMPLE})
 final class ReloadCommand extends ConfigCommand {
     @Override
     Exit run(Setup setup) {
         Path folder = ServiceSettings.stateFolder(setup.config());
         try (ServingConnector connector = ServingConnector.of(folder)
-                .orElseThrow(() -> Failure.unavailable("no connector is serving from the state folder " + folder
-                        + ", so nothing is reloaded. DatastoreDirectory cannot change while serving: if you have edited it, put it back or restart"))) {
+                .orElseThrow(
+                        () -> Failure.unavailable(
+                                "no connector is serving from the state folder " + folder
+                                        + ", so nothing is reloaded. DatastoreDirectory cannot change while serving: if you have edited it, put it back or restart"))) {
             Terminal.say("reloaded: " + connector.reload(setup.config().file()));
             if (!connector.digest().equals(setup.digest())) {
                 Terminal.complain("warning: the config's variables have other values here. The connector keeps those"

@@ -13,11 +13,14 @@ public record RootMove(Database database, String task, Location from, Location t
         // The paths are marked first, because one root may lie inside the other.
         String marked = " WHERE task = ?1 AND %2$s > '*' AND %2$s < '+'";
         database.update(
-                ("UPDATE %1$s SET %2$s = '*' || %2$s WHERE " + Rows.AT_OR_BELOW.replace("source", "%2$s")).formatted(table, column),
+                ("UPDATE %1$s SET %2$s = '*' || %2$s WHERE " + Rows.AT_OR_BELOW.replace("source", "%2$s"))
+                        .formatted(table, column),
                 task,
                 Rows.stem(from));
         database.update(
-                ("UPDATE OR IGNORE %1$s SET %2$s = iif(%2$s = '*' || ?2, ?3, ?5 || substr(%2$s, length(?4) + 2))" + marked).formatted(table, column),
+                ("UPDATE OR IGNORE %1$s SET %2$s = iif(%2$s = '*' || ?2, ?3, ?5 || substr(%2$s, length(?4) + 2))"
+                                + marked)
+                        .formatted(table, column),
                 task,
                 from.path(),
                 to.path(),

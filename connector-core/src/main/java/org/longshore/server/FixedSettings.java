@@ -37,9 +37,13 @@ final class FixedSettings {
         return ImmutableMap.of(
                 ServiceSettings.PORT, settings.get(ServiceSettings.PORT),
                 ServiceSettings.HOST, settings.get(ServiceSettings.HOST),
-                ServiceSettings.SERVICE_PORT, settings.find(ServiceSettings.SERVICE_PORT).map(String::valueOf).orElse("not set"),
+                ServiceSettings.SERVICE_PORT,
+                        settings.find(ServiceSettings.SERVICE_PORT)
+                                .map(String::valueOf)
+                                .orElse("not set"),
                 ServiceSettings.STATE, ServiceSettings.stateFolder(settings.config()),
                 LandSettings.WRITERS, settings.get(LandSettings.WRITERS),
-                AccessSettings.SSL_CONFIG, Tls.namedBy(settings, AccessSettings.SSL_CONFIG).isPresent() ? "on" : "off");
+                AccessSettings.SSL_CONFIG,
+                        Tls.namedBy(settings, AccessSettings.SSL_CONFIG).isPresent() ? "on" : "off");
     }
 }

@@ -88,20 +88,27 @@ public final class Serving implements AutoCloseable {
             ActionServer.Protection protection = ActionServer.Protection.of(edited.settings());
             source.apply(present.config(), edited.config());
             server.protectWith(protection);
-        } catch (Failure | ConfigException e) {
+        } catch (RuntimeException e) {
             if (edited != null) {
                 edited.close();
             }
-            LOG.error("the reload is refused, and the earlier config runs on: {}", e.getMessage());
-            service.refuseReload(String.valueOf(e.getMessage()));
-            throw new ConfigException(e.getMessage() + "\nthe reload is refused, and the earlier config runs on");
+            throw refuse(e);
         }
         TaskChanges changes = TaskChanges.between(present, fingerprints, edited, next);
         fingerprints = next;
         goOver(present, edited, changes);
         edited.warnings().forEach(LOG::warn);
-        LOG.info("the config is reloaded: {}", changes.describe());
-        return changes;
+        TaskChanges told = changes.asWrittenIn(edited);
+        LOG.info("the config is reloaded: {}", told.describe());
+        return told;
+    }
+
+    private ConfigException refuse(RuntimeException cause) {
+        boolean expected = cause instanceof Failure || cause instanceof ConfigException;
+        String why = expected ? String.valueOf(cause.getMessage()) : "internal error: " + cause;
+        LOG.error("the reload is refused, and the earlier config runs on: {}", why, expected ? null : cause);
+        service.refuseReload(why);
+        return new ConfigException(why + "\nthe reload is refused, and the earlier config runs on");
     }
 
     /** A token or certificate that cannot be read would otherwise fail only at the task's next run. */
@@ -116,7 +123,9 @@ public final class Serving implements AutoCloseable {
         List<Task> ending = changes.touchedIn(present);
         service.reconfigure(next, ending, changes.touchedIn(next));
         server.answerWith(service, newActions());
-        var unused = service.inFlight().ended().thenRunAsync(() -> ending.forEach(task -> task.store().close()));
+        var unused = service.inFlight()
+                .ended()
+                .thenRunAsync(() -> ending.forEach(task -> task.store().close()));
     }
 
     /** Stops all work, puts the backup in the state's place, and starts the work again. Returns what it has done. */

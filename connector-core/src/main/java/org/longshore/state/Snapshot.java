@@ -30,9 +30,13 @@ public final class Snapshot implements AutoCloseable {
             live.update("VACUUM INTO ?", to.toString());
             savePayloads.run();
             try (Database copy = Database.asItIs(to, false)) {
-                for (String token : copy.query("SELECT token FROM queue WHERE finished IS NULL", row -> row.getString(1))) {
-                    new QueueTable(live).find(token).filter(item -> item.finished() != null).ifPresent(item ->
-                            new QueueTable(copy).finish(token, item.status(), new QueueTable(live).result(token)));
+                for (String token :
+                        copy.query("SELECT token FROM queue WHERE finished IS NULL", row -> row.getString(1))) {
+                    new QueueTable(live)
+                            .find(token)
+                            .filter(item -> item.finished() != null)
+                            .ifPresent(item -> new QueueTable(copy)
+                                    .finish(token, item.status(), new QueueTable(live).result(token)));
                 }
             }
         });
@@ -61,8 +65,11 @@ public final class Snapshot implements AutoCloseable {
     public void replace(State state, List<String> keptTables) {
         copy.update("ATTACH ? AS present", state.file().toString());
         try {
-            copy.update("INSERT OR REPLACE INTO main.queue (" + QUEUE_COLUMNS + ") SELECT " + QUEUE_COLUMNS + " FROM present.queue ORDER BY id");
-            copy.update("INSERT OR IGNORE INTO main.fact SELECT * FROM present.fact WHERE name LIKE ?", QueueTable.AWAITED + "%");
+            copy.update("INSERT OR REPLACE INTO main.queue (" + QUEUE_COLUMNS + ") SELECT " + QUEUE_COLUMNS
+                    + " FROM present.queue ORDER BY id");
+            copy.update(
+                    "INSERT OR IGNORE INTO main.fact SELECT * FROM present.fact WHERE name LIKE ?",
+                    QueueTable.AWAITED + "%");
             for (String table : Iterables.concat(List.of("staging", "trouble", "notice"), keptTables)) {
                 copy.update("INSERT OR REPLACE INTO main." + table + " SELECT * FROM present." + table);
             }

@@ -129,6 +129,7 @@ public final class State implements AutoCloseable {
     }
 
     /** Moves the state file into a new folder, and leaves all else. Returns false if another process holds the state. */
+    @SuppressWarnings("try") // The claim is only held.
     public static boolean setAside(Path folder, Path aside) {
         try (HostClaim claim = HostClaim.take(folder);
                 FileChannel lock = openLock(folder)) {

@@ -1,10 +1,9 @@
 package org.longshore.e2e;
-import static org.assertj.core.api.Assertions.entry;
-import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
-import static org.longshore.e2e.harness.Outcomes.assertFails;
-import org.longshore.tools.process.Outcome;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+import static org.longshore.e2e.harness.Outcomes.assertFails;
+import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +15,10 @@ import org.longshore.e2e.harness.Connector;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
+import org.longshore.tools.process.Launcher;
+import org.longshore.tools.process.Outcome;
+import org.longshore.tools.process.Ports;
+import org.longshore.tools.process.Program;
 
 /** The commands and the signal of reloading and backing up, with a real process. */
 class ReloadIT {
@@ -34,6 +37,7 @@ class ReloadIT {
         hangUp(hadoop);
         Await.until("the refusal", () -> hadoop.output().contains("the reload is refused"));
         assertFails(hadoop.run("reload"), 2, "OnConflict=Sometimes", "the earlier config runs on");
+        Files.writeString(hadoop.config(), first + "[Unclosed\n");
         Outcome status = hadoop.run("status");
         assertThat(status.exitCode()).isEqualTo(2);
         assertThat(status.stdout()).contains("Its latest reload was refused", "OnConflict=Sometimes", "MyTask");
@@ -49,6 +53,27 @@ class ReloadIT {
         assertFails(hadoop.run("restore-state", "saved.zip"), 4, "stop the connector first");
         hadoop.stop();
         assertSucceeds(hadoop.run("restore-state", "saved.zip"));
+    }
+
+    @Test
+    void aOneProcessConfigIsReloadedAndSavedWhileStopped() {
+        Path landed = site.path("out/a");
+        site.write("in/a", "1");
+        site.write("more/b", "2");
+        int port = Ports.free();
+        String first = "[Server]\nPort=" + port + "\n[FetchTasks]\nSettleTime=0\n0=A\n[A]\nSourceUri=in\nTargetUri=out\n";
+        site.write("job.cfg", first);
+        Program serve = site.start(Launcher.command("serve", "job.cfg"));
+        Await.until("the first run", () -> Files.exists(landed));
+
+        site.write("job.cfg", first + "[FetchTasks]\n1=B\n[B]\nSourceUri=more\nTargetUri=other\n");
+
+        assertThat(site.longshore("reload", "job.cfg").stdout()).contains("reloaded: added B; untouched A\n");
+        Await.until("the new task's run", () -> Files.exists(site.path("other/b")));
+        serve.stop();
+        assertSucceeds(site.longshore("backup", "job.cfg", "saved.zip"));
+        assertSucceeds(site.longshore("restore-state", "job.cfg", "saved.zip"));
+        assertThat(site.longshore("history", "job.cfg").stdout()).contains("out/a");
     }
 
     private void hangUp(Connector connector) {

@@ -1,9 +1,12 @@
 package org.longshore.cli.connection;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.longshore.config.Config;
 import org.longshore.config.ConfigException;
 import org.longshore.runtime.ServiceSettings;
@@ -35,15 +38,25 @@ public record ServingConnector(ActionClient client) implements AutoCloseable {
         });
     }
 
-    /** For a config file that is not valid. If it cannot even be parsed, the default state folder is tried. */
+    /** For a config file that is not valid. */
     public static Optional<ServingConnector> ofInvalid(Path file) {
-        Path folder;
         try {
-            folder = ServiceSettings.stateFolder(Config.read(file));
+            return of(ServiceSettings.stateFolder(Config.read(file)));
         } catch (ConfigException unparsable) {
-            folder = ServiceSettings.stateFolder(Config.empty(file.toAbsolutePath().normalize()));
+            return stateFolderIn(file.toAbsolutePath().normalize()).flatMap(ServingConnector::of);
         }
-        return of(folder);
+    }
+
+    /** Reads only the line that names it. */
+    private static Optional<Path> stateFolderIn(Path file) {
+        try {
+            String lines = Files.readAllLines(file).stream()
+                    .filter(line -> line.matches("(?i)\\s*" + ServiceSettings.STATE.name() + "\\s*=.*"))
+                    .collect(Collectors.joining("\n", "[Connector]\n", ""));
+            return Optional.of(ServiceSettings.stateFolder(Config.empty(file).parseOverlay(lines, file.toString())));
+        } catch (IOException | ConfigException unknown) {
+            return Optional.empty();
+        }
     }
 
     /** Of the config that it is using. */
@@ -55,11 +68,15 @@ public record ServingConnector(ActionClient client) implements AutoCloseable {
         return Integer.parseInt(status().textOf("aciport"));
     }
 
-    
-
     /** Returns what has become of the tasks. */
     public String reload(Path file) {
-        return client.call(Map.of("action", "Reload", "ConfigFile", file.toAbsolutePath().toString()), Duration.ZERO)
+        return client.call(
+                        Map.of(
+                                "action",
+                                "Reload",
+                                "ConfigFile",
+                                file.toAbsolutePath().toString()),
+                        Duration.ZERO)
                 .textOf("summary");
     }
 

@@ -27,7 +27,8 @@ record Likeness(long present, long missing, int compared, int identical) {
         ledger.rows().forEach(task.key(), false, id -> true, row -> {
             control.checkpoint();
             if (from.holds(row.source()) && row.claim() != null) {
-                Location there = to.resolve(row.source().path().substring(from.path().length()));
+                Location there =
+                        to.resolve(row.source().path().substring(from.path().length()));
                 found.set(requireNonNull(found.get()).with(task, row.requireClaim(), there));
             }
         });

@@ -78,8 +78,12 @@ final class MovedRoots implements RunHooks {
             Streams.forEachPair(declared.stream(), roots.stream(), (from, to) -> {
                 if (!from.equals(to) && landings.knows(from)) {
                     move(from, to);
-                } else if (!from.equals(to) && !landings.knows(to) && !lostRoots().isEmpty()) {
-                    throw Failure.invalid("MovedFrom names " + from.path() + ", but nothing has landed from there; the task's earlier root was " + lostRoots().get(0).path());
+                } else if (!from.equals(to)
+                        && !landings.knows(to)
+                        && !lostRoots().isEmpty()) {
+                    throw Failure.invalid("MovedFrom names " + from.path()
+                            + ", but nothing has landed from there; the task's earlier root was "
+                            + lostRoots().get(0).path());
                 }
             });
             facts.put("moved " + task.key(), moves);
@@ -89,14 +93,18 @@ final class MovedRoots implements RunHooks {
     private void recognize() {
         List<Location> candidates = new ArrayList<>(newRoots());
         for (Location from : lostRoots()) {
-            Optional<Location> to = candidates.stream().filter(root -> rootIsOurs || isTheSame(from, root)).findFirst();
+            Optional<Location> to = candidates.stream()
+                    .filter(root -> rootIsOurs || isTheSame(from, root))
+                    .findFirst();
             if (to.isPresent()) {
                 candidates.remove(to.get());
                 move(from, to.get());
             } else if (!candidates.isEmpty()) {
                 undecided = true;
-                reporter.note("the root " + from.path() + " has left the config, and " + candidates.get(0).path()
-                        + " is taken for another folder. If it is the same one, set MovedFrom=" + from.path() + " to carry its history over");
+                reporter.note("the root " + from.path() + " has left the config, and "
+                        + candidates.get(0).path()
+                        + " is taken for another folder. If it is the same one, set MovedFrom=" + from.path()
+                        + " to carry its history over");
             }
         }
     }
@@ -105,15 +113,20 @@ final class MovedRoots implements RunHooks {
         Likeness likeness = Likeness.of(task, ledger, from, to, control);
         if (!likeness.provesAMove(mirror) && likeness.suggestsAMove()) {
             throw Failure.invalid("the root " + from.path() + " seems to have moved to " + to.path() + ", but "
-                    + likeness.missing() + " of its files are missing there, and " + (likeness.compared() - likeness.identical())
-                    + " of " + likeness.compared() + " that were read differ. Nothing is sent or deleted. If it has moved, finish copying it, or set MovedFrom="
-                    + earlierRootsWith(from, to) + ". If this is another folder, set MovedFrom=" + earlierRootsWith(to, to));
+                    + likeness.missing() + " of its files are missing there, and "
+                    + (likeness.compared() - likeness.identical())
+                    + " of " + likeness.compared()
+                    + " that were read differ. Nothing is sent or deleted. If it has moved, finish copying it, or set MovedFrom="
+                    + earlierRootsWith(from, to) + ". If this is another folder, set MovedFrom="
+                    + earlierRootsWith(to, to));
         }
         return likeness.provesAMove(mirror);
     }
 
     private String earlierRootsWith(Location from, Location to) {
-        return CommaList.join(roots.stream().map(root -> (root.equals(to) ? from : root).path()).toList());
+        return CommaList.join(roots.stream()
+                .map(root -> (root.equals(to) ? from : root).path())
+                .toList());
     }
 
     private void move(Location from, Location to) {
@@ -131,7 +144,9 @@ final class MovedRoots implements RunHooks {
     /** A root that has only been narrowed to one of its folders is not new. */
     private List<Location> newRoots() {
         List<Location> last = lastRoots();
-        return roots.stream().filter(root -> last.stream().noneMatch(earlier -> earlier.holds(root))).toList();
+        return roots.stream()
+                .filter(root -> last.stream().noneMatch(earlier -> earlier.holds(root)))
+                .toList();
     }
 
     private List<Location> lastRoots() {

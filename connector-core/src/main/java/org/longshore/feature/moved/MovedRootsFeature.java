@@ -32,20 +32,29 @@ public final class MovedRootsFeature implements Feature {
         List<Location> earlier = earlierRoots(task);
         int roots = task.namespace().roots().size();
         if (!earlier.isEmpty() && earlier.size() != roots) {
-            throw task.settings().problem(MOVED_FROM, "expected one path for each of the task's " + roots
-                    + " root(s); for a root that has not moved, give its own");
+            throw task.settings()
+                    .problem(
+                            MOVED_FROM,
+                            "expected one path for each of the task's " + roots
+                                    + " root(s); for a root that has not moved, give its own");
         }
     }
 
     /** As the config names them. */
     static List<Location> earlierRoots(Task task) {
-        return task.settings().all(MOVED_FROM).stream().map(path -> locate(task, path)).toList();
+        return task.settings().all(MOVED_FROM).stream()
+                .map(path -> locate(task, path))
+                .toList();
     }
 
     private static Location locate(Task task, String path) {
         try {
             return task.has(Trait.LOCAL)
-                    ? LocalFiles.location(task.settings().config().folder().resolve(LocalFiles.path(path)).normalize())
+                    ? LocalFiles.location(task.settings()
+                            .config()
+                            .folder()
+                            .resolve(LocalFiles.path(path))
+                            .normalize())
                     : task.namespace().unconfined().locate(path);
         } catch (Failure elsewhere) {
             throw task.settings().problem(MOVED_FROM, "expected a path such as /data/in");

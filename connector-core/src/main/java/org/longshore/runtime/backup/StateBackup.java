@@ -1,7 +1,4 @@
 package org.longshore.runtime.backup;
-import java.util.zip.Deflater;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +15,9 @@ import java.nio.file.StandardCopyOption;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.longshore.runtime.ServiceSettings;
@@ -52,7 +52,8 @@ public final class StateBackup {
         }
         Path folder = requireNonNull(file.getParent());
         // Scans leave out a name like this, should the folder lie in a root.
-        Path work = folder.resolve(Location.RESERVED_PREFIX + "backup-" + setup.environment().newId());
+        Path work = folder.resolve(
+                Location.RESERVED_PREFIX + "backup-" + setup.environment().newId());
         try {
             Files.createDirectories(work, LocalFiles.withMode(0700));
             Path draft = Files.createFile(work.resolve("backup.zip"), LocalFiles.withMode(0600));
@@ -77,7 +78,10 @@ public final class StateBackup {
     }
 
     private void addAll(Setup setup, Path state, Path copy) throws IOException {
-        String id = Snapshot.take(state, copy, () -> Manifest.FOLDERS.forEach(name -> Uncheck.run(() -> addTree(name, state.resolve(name)))));
+        String id = Snapshot.take(
+                state,
+                copy,
+                () -> Manifest.FOLDERS.forEach(name -> Uncheck.run(() -> addTree(name, state.resolve(name)))));
         add(Manifest.DATABASE, copy);
         for (Path config : setup.config().sources()) {
             String name = Manifest.CONFIG + config.getFileName();
@@ -88,7 +92,10 @@ public final class StateBackup {
                         Manifest.FORMAT,
                         setup.connector().name(),
                         id,
-                        setup.environment().now().truncatedTo(ChronoUnit.SECONDS).toString(),
+                        setup.environment()
+                                .now()
+                                .truncatedTo(ChronoUnit.SECONDS)
+                                .toString(),
                         setup.tasks().stream().map(Task::key).toList(),
                         entries)
                 .toJson());

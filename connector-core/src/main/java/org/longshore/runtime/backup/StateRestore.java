@@ -39,9 +39,11 @@ public final class StateRestore implements AutoCloseable {
         UnpackedBackup backup = unpack(setup, file, state.scratchFolder());
         try {
             if (!force && !backup.manifest().state().equals(state.connectorId()) && isInUse(state.database())) {
-                throw UnpackedBackup.refusal(file, "it is of another state than the one in "
-                        + ServiceSettings.stateFolder(setup.config())
-                        + ", which has landed files of its own. If you mean it, stop the connector and run restore-state --force");
+                throw UnpackedBackup.refusal(
+                        file,
+                        "it is of another state than the one in "
+                                + ServiceSettings.stateFolder(setup.config())
+                                + ", which has landed files of its own. If you mean it, stop the connector and run restore-state --force");
             }
             return new StateRestore(setup, state, backup);
         } catch (RuntimeException e) {
@@ -51,12 +53,16 @@ public final class StateRestore implements AutoCloseable {
     }
 
     private static UnpackedBackup unpack(Setup setup, Path file, Path parent) {
-        UnpackedBackup backup = UnpackedBackup.of(file, parent.resolve("restore-" + setup.environment().newId()));
+        UnpackedBackup backup = UnpackedBackup.of(
+                file, parent.resolve("restore-" + setup.environment().newId()));
         Manifest manifest = backup.manifest();
         if (!manifest.connector().equals(setup.connector().name())
                 || setup.tasks().stream().map(Task::key).noneMatch(manifest.tasks()::contains)) {
             backup.close();
-            throw UnpackedBackup.refusal(file, "it is of another connector, a " + manifest.connector() + " one with the tasks " + String.join(", ", manifest.tasks()));
+            throw UnpackedBackup.refusal(
+                    file,
+                    "it is of another connector, a " + manifest.connector() + " one with the tasks "
+                            + String.join(", ", manifest.tasks()));
         }
         return backup;
     }
@@ -71,7 +77,8 @@ public final class StateRestore implements AutoCloseable {
         String note = "";
         if (isDamaged(folder)) {
             unpack(setup, file, folder).close();
-            Path aside = folder.resolve("damaged-" + Times.IN_NAMES.format(setup.environment().now()));
+            Path aside = folder.resolve(
+                    "damaged-" + Times.IN_NAMES.format(setup.environment().now()));
             if (!State.setAside(folder, aside)) {
                 throw inUse(folder);
             }
@@ -84,7 +91,8 @@ public final class StateRestore implements AutoCloseable {
     }
 
     private static Failure inUse(Path folder) {
-        return Failure.unavailable("the state folder " + folder + " is in use; stop the connector first, or send it action=RestoreServer");
+        return Failure.unavailable(
+                "the state folder " + folder + " is in use; stop the connector first, or send it action=RestoreServer");
     }
 
     private static boolean isDamaged(Path folder) {
@@ -105,7 +113,8 @@ public final class StateRestore implements AutoCloseable {
     public String apply() {
         String done = "put back the backup of " + backup.manifest().time();
         if (isInUse(state.database())) {
-            Path earlier = folder.resolve("before-restore-" + Times.IN_NAMES.format(setup.environment().now()) + ".zip");
+            Path earlier = folder.resolve("before-restore-"
+                    + Times.IN_NAMES.format(setup.environment().now()) + ".zip");
             StateBackup.write(setup, earlier, false);
             done += "; the state that it replaces is saved as " + earlier;
         }

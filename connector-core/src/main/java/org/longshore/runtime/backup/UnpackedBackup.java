@@ -1,14 +1,14 @@
 package org.longshore.runtime.backup;
-import java.util.zip.CRC32;
-import java.util.zip.ZipException;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
 import org.apache.commons.io.FileUtils;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
@@ -37,7 +37,8 @@ record UnpackedBackup(Manifest manifest, Snapshot snapshot, Path folder) impleme
             return new UnpackedBackup(manifest, open(unpack(zip, Manifest.DATABASE, folder)), folder);
         } catch (IOException e) {
             FileUtils.deleteQuietly(folder.toFile());
-            throw refusal(file, (e instanceof ZipException ? "it is damaged, or is no backup: " : "") + Failure.reasonOf(e));
+            throw refusal(
+                    file, (e instanceof ZipException ? "it is damaged, or is no backup: " : "") + Failure.reasonOf(e));
         }
     }
 

@@ -1,4 +1,5 @@
 package org.longshore.runtime.reload;
+import org.longshore.runtime.pair.Ends;
 
 import com.google.gson.Gson;
 import java.io.IOException;
@@ -26,8 +27,16 @@ import org.longshore.task.Task;
 public record Fingerprints(Map<String, String> byTask) {
     /** It reads the files now, so call it as the config is loaded. */
     public static Fingerprints of(Setup setup) {
-        return new Fingerprints(setup.tasks().stream()
-                .collect(Collectors.toUnmodifiableMap(Task::key, task -> of(task, setup.declared()))));
+        return new Fingerprints(
+                setup.tasks().stream().collect(Collectors.toUnmodifiableMap(Task::key, task -> of(task, setup))));
+    }
+
+    /** Where a task's target is in this process, a change at that end is a change of the task. */
+    private static String of(Task task, Setup setup) {
+        String own = of(task, setup.declared());
+        return setup.hasBothEnds() && Setup.sends(task)
+                ? own + of(setup.task(Ends.targetOf(task.name())), setup.declared())
+                : own;
     }
 
     private static String of(Task task, List<Setting<?>> declared) {
