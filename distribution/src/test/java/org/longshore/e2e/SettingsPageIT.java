@@ -28,7 +28,7 @@ class SettingsPageIT {
         String tables = table("File-system connector", disk.stream().filter(row -> !hadoop.contains(row)))
                 + table("Hadoop connector", hadoop.stream().filter(row -> !disk.contains(row)))
                 + table("Both connectors", disk.stream().filter(hadoop::contains));
-        Path page = Launcher.home().resolve("docs/configuration.md");
+        Path page = Launcher.home().resolve("docs/reference/configuration.md");
         String text = Files.readString(page);
         assertThat(text).contains(MARK);
         String current = text.substring(0, text.indexOf(MARK)) + MARK + tables;

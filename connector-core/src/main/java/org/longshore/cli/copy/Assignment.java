@@ -30,7 +30,7 @@ public record Assignment(String section, String key, String text, String origin)
                 .orElseThrow(() -> Failure.invalid("--set " + key + ": there is no such setting; "
                         + Validation.nearMiss(key, declared.stream().map(Setting::name))
                                 .map(meant -> "did you mean " + meant + "?")
-                                .orElse("docs/configuration.md lists them")));
+                                .orElse("docs/reference/configuration.md lists them")));
         if (FROM_ARGUMENTS.contains(setting.name().toLowerCase(Locale.ROOT))) {
             throw Failure.invalid("--set " + key + ": SOURCE and TARGET say what is copied where");
         }

@@ -22,7 +22,10 @@ class LinksIT {
     @Test
     void everyLinkLeadsToAFileAndAHeading() throws IOException {
         List<String> dead = new ArrayList<>();
-        for (Path page : pagesIn(".", "docs")) {
+        List<Path> pages = new ArrayList<>(manual());
+        pages.add(Launcher.home().resolve("README.md"));
+        pages.add(Launcher.home().resolve("CHANGELOG.md"));
+        for (Path page : pages) {
             for (MatchResult link : LOCAL_LINK.matcher(prose(page)).results().toList()) {
                 Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
                 if (!Files.exists(target)
@@ -37,19 +40,15 @@ class LinksIT {
     @Test
     void theReadmeListsEveryPage() throws IOException {
         assertThat(Page.read("README.md").text())
-                .contains(pagesIn("docs").stream()
-                        .map(page -> "](docs/" + page.getFileName() + ")")
+                .contains(manual().stream()
+                        .map(page -> "](" + Launcher.home().relativize(page) + ")")
                         .toList());
     }
 
-    private static List<Path> pagesIn(String... folders) throws IOException {
-        List<Path> pages = new ArrayList<>();
-        for (String folder : folders) {
-            try (Stream<Path> files = Files.list(Launcher.home().resolve(folder))) {
-                files.filter(file -> file.toString().endsWith(".md")).forEach(pages::add);
-            }
+    private static List<Path> manual() throws IOException {
+        try (Stream<Path> files = Files.walk(Launcher.home().resolve("docs"))) {
+            return files.filter(file -> file.toString().endsWith(".md")).toList();
         }
-        return pages;
     }
 
     private static String prose(Path page) throws IOException {

@@ -36,7 +36,7 @@ class WalkthroughsIT {
     void gettingStartedLandsAndVerifiesAFolder() throws IOException {
         int hdfs = Ports.free();
         int web = Ports.free();
-        Page page = Page.read("docs/getting-started.md")
+        Page page = Page.read("docs/tutorial.md")
                 .withPort(8020, hdfs)
                 .withPort(9870, web)
                 .withPort(7002, filesystem)
@@ -53,7 +53,7 @@ class WalkthroughsIT {
         HdfsFolder landing = Shared.hdfs().newFolder();
         site.write("inbox/reports/q1.csv", "north,12");
 
-        Reader.follow(site, Page.read("docs/copy.md").with("hdfs://localhost:8020/landing", landing.uri()), List.of("ini"));
+        Reader.follow(site, Page.read("docs/reference/copy.md").with("hdfs://localhost:8020/landing", landing.uri()), List.of("ini"));
 
         landing.assertMirrors(site.path("inbox"));
         assertThat(List.of("q1-again.csv", "restored/reports/q1.csv"))
@@ -97,7 +97,7 @@ class WalkthroughsIT {
                         new HdfsFolder(landing.hdfs(), landing.path() + "/docs"),
                         "[Connector]\nEnableScheduledTasks=False\n[Service]\nServicePort=" + service)
                 .serve();
-        Page page = Page.read("docs/actions.md")
+        Page page = Page.read("docs/reference/actions.md")
                 .withPort(7002, sender.port())
                 .withPort(7003, service)
                 .withPort(7008, target.port())
