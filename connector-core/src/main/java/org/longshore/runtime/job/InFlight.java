@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Knows which requests and runs are under way, so that nothing which they use is closed under them. */
+@SuppressWarnings("CollectionUndefinedEquality") // Each future is equal only to itself, as is wanted here.
 public final class InFlight {
     private final Set<CompletableFuture<Boolean>> unfinished = ConcurrentHashMap.newKeySet();
 
