@@ -102,10 +102,12 @@ final class CopyCommand implements Callable<Integer> {
                 settings.stream().map(line -> Assignment.parse(line, declared)).toList();
 
         Look look = look(connector, given);
-        CopyConfig config = look.pair().toConfig().with(optionsAsLines(look.local())).with(given);
+        CopyConfig config =
+                look.pair().toConfig().with(optionsAsLines(look.local())).with(given);
         KeptSettings kept = new KeptSettings(ServiceSettings.stateFolder(config.toConfig()), connector);
         List<Assignment> inherited = kept.besides(given);
-        inherited.forEach(line -> Terminal.complain(line.key() + "=" + line.text() + " is kept from this pair's last copy"));
+        inherited.forEach(
+                line -> Terminal.complain(line.key() + "=" + line.text() + " is kept from this pair's last copy"));
         config = config.with(inherited);
         if (look.missing().isPresent() && !State.exists(kept.stateFolder())) {
             throw look.missing().get();
@@ -152,7 +154,10 @@ final class CopyCommand implements Callable<Integer> {
     private Look look(PairConnector connector, List<Assignment> given) {
         Config config = CopyPair.asTyped(source, target)
                 .with(List.of(new Assignment(
-                        "Connector", "DatastoreDirectory", Value.quoted(PairConnector.stateHome().toString()), NAME)))
+                        "Connector",
+                        "DatastoreDirectory",
+                        Value.quoted(PairConnector.stateHome().toString()),
+                        NAME)))
                 .with(given)
                 .toConfig();
         try (Setup ends = Setup.of(connector, config, ConfigCommand.declarations(connector), List.of())) {
@@ -185,7 +190,8 @@ final class CopyCommand implements Callable<Integer> {
     /** An end that takes the connection and then says nothing is given up only after a minute, so it is named sooner. */
     private static Optional<Entry> entryAtRoot(Task end) {
         Location root = CopyPair.rootOf(end);
-        CompletableFuture<Boolean> answered = new CompletableFuture<Boolean>().completeOnTimeout(false, 5, TimeUnit.SECONDS);
+        CompletableFuture<Boolean> answered =
+                new CompletableFuture<Boolean>().completeOnTimeout(false, 5, TimeUnit.SECONDS);
         var unused = answered.thenAccept(inTime -> {
             if (!inTime) {
                 Terminal.complain("Waiting: " + end.reference(root) + " has not answered yet");
@@ -245,7 +251,8 @@ final class CopyCommand implements Callable<Integer> {
             result.add("verify", comparison.toJson(compared));
             // Files may be copied into a folder that has others. Only a mirror should have none.
             boolean onlyExtras = compared.total(Count.MISSING) + compared.total(Count.ALTERED) == 0;
-            exit = Collections.max(List.of(exit, onlyExtras && !mirror ? Exit.of(compared) : comparison.exit(compared)));
+            exit = Collections.max(
+                    List.of(exit, onlyExtras && !mirror ? Exit.of(compared) : comparison.exit(compared)));
         }
         if (json) {
             System.out.println(result);

@@ -68,16 +68,18 @@ final class RestoreCommand extends ConfigCommand {
         }
         List<Task> tasks = taskName.isEmpty() ? setup.tasks() : List.of(setup.task(taskName));
         try (Targets targets = new Targets(setup)) {
-        Lookup lookup = new Lookup(tasks, targets,
-                referenceOf(setup, path),
-                holdings -> new Restore(
-                        holdings,
-                        LocalFiles.path(folder),
-                        at,
-                        problem -> Terminal.complain("failed: " + problem),
-                        setup.environment()),
-                Terminal::complain);
-        return report(byLedgers(setup, lookup).orElseGet(lookup::byTarget), at);
+            Lookup lookup = new Lookup(
+                    tasks,
+                    targets,
+                    referenceOf(setup, path),
+                    holdings -> new Restore(
+                            holdings,
+                            LocalFiles.path(folder),
+                            at,
+                            problem -> Terminal.complain("failed: " + problem),
+                            setup.environment()),
+                    Terminal::complain);
+            return report(byLedgers(setup, lookup).orElseGet(lookup::byTarget), at);
         }
     }
 

@@ -20,7 +20,8 @@ public final class Targets implements Transport.Factory, AutoCloseable {
     private final Transport.Factory transports;
 
     public Targets(Setup setup) {
-        transports = setup.hasBothEnds() ? new PairTransports(scratchReceiver(setup), setup.tasks()) : HttpTransport::new;
+        transports =
+                setup.hasBothEnds() ? new PairTransports(scratchReceiver(setup), setup.tasks()) : HttpTransport::new;
     }
 
     /** What a receiver answers of its files and stamps comes from the storage, so an empty state will do. */

@@ -10,10 +10,10 @@ import org.longshore.config.Type;
 import org.longshore.lua.LuaSettings;
 import org.longshore.lua.Pipeline;
 import org.longshore.lua.Step;
-import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Field;
 import org.longshore.spi.Location;
+import org.longshore.task.Document;
 import org.longshore.task.Task;
 import org.longshore.wire.xml.Identifier;
 
@@ -60,7 +60,9 @@ public final class Mapping {
         digest = pipeline.digest()
                 + Integer.toHexString((task.namespace().describe()
                                 + task.settings().find(LuaSettings.TARGET_URI).orElse("")
-                                + PairSettings.onlyFile(task).map(file -> PairSettings.relativePath(task, file)).orElse(""))
+                                + PairSettings.onlyFile(task)
+                                        .map(file -> PairSettings.relativePath(task, file))
+                                        .orElse(""))
                         .hashCode());
     }
 
@@ -85,7 +87,10 @@ public final class Mapping {
         }
         String filename = gone ? "" : task.localFile(entry.location());
         return pipeline.apply(
-                        new Document(scripted ? reference : unscripted(entry.location()), fields), event, filename, relativePath(entry))
+                        new Document(scripted ? reference : unscripted(entry.location()), fields),
+                        event,
+                        filename,
+                        relativePath(entry))
                 .map(document -> new Document(
                         // A task with both ends needs no script to place its files, so one may leave that out.
                         bothEnds && document.reference().equals(reference)

@@ -18,7 +18,8 @@ public final class Overlap {
             // A single file may land beside itself, or below its own folder.
             String name = new Location(PairSettings.relativePath(task, only.get())).name();
             if (name.equals(only.get().name())
-                    && target.rootIdentities().contains(task.source().identity(only.get().parent()))) {
+                    && target.rootIdentities()
+                            .contains(task.source().identity(only.get().parent()))) {
                 throw Failure.invalid(task.reference(only.get()) + " and its target are the same file");
             }
             return;
@@ -40,7 +41,9 @@ public final class Overlap {
         List<String> inside = new ArrayList<>();
         for (int i = 0; i < Math.min(references.size(), target.rootIdentities().size()); i++) {
             String targetRoot = target.rootIdentities().get(i);
-            for (Location root : PairSettings.onlyFile(task).map(List::of).orElse(task.namespace().roots())) {
+            for (Location root : PairSettings.onlyFile(task)
+                    .map(List::of)
+                    .orElse(task.namespace().roots())) {
                 String source = task.source().identity(root);
                 if (visible.contains(targetRoot) && Location.holds(targetRoot, source)) {
                     inside.add(references.get(i) + source.substring(targetRoot.length()));

@@ -10,7 +10,8 @@ import org.longshore.spi.Failure;
 
 /** One line of the config that {@code copy} builds. An empty section stands for the task's own. */
 public record Assignment(String section, String key, String text, String origin) {
-    private static final Set<String> FROM_ARGUMENTS = Set.of("sourceuri", "targeturi", "sourcefile", "targetfile", "command");
+    private static final Set<String> FROM_ARGUMENTS =
+            Set.of("sourceuri", "targeturi", "sourcefile", "targetfile", "command");
 
     /** A line of the task's section, whose text is taken as it is. */
     static Assignment literal(Setting<?> setting, String text, String origin) {
@@ -34,14 +35,13 @@ public record Assignment(String section, String key, String text, String origin)
         if (FROM_ARGUMENTS.contains(setting.name().toLowerCase(Locale.ROOT))) {
             throw Failure.invalid("--set " + key + ": SOURCE and TARGET say what is copied where");
         }
-        String section =
-                switch (setting.scope()) {
-                    case TASK, INGESTION -> "";
-                    case SSL, ROLE ->
-                        throw Failure.invalid("--set " + key + ": it belongs in " + setting.scope().home()
-                                + "; write a config with --save, and add it there");
-                    default -> setting.scope().home().replaceAll("[\\[\\]]", "");
-                };
+        String section = switch (setting.scope()) {
+            case TASK, INGESTION -> "";
+            case SSL, ROLE ->
+                throw Failure.invalid("--set " + key + ": it belongs in "
+                        + setting.scope().home() + "; write a config with --save, and add it there");
+            default -> setting.scope().home().replaceAll("[\\[\\]]", "");
+        };
         return new Assignment(section, key, typed.substring(equals + 1).strip(), "--set");
     }
 

@@ -50,7 +50,8 @@ public record CopyConfig(String task, List<Assignment> lines) {
     public void save(Path file) {
         Map<String, List<String>> sections = new LinkedHashMap<>();
         sections.put("FetchTasks", List.of("0=" + task));
-        lines.forEach(line -> sections.computeIfAbsent(sectionOf(line), name -> new ArrayList<>()).add(line.toLine()));
+        lines.forEach(line -> sections.computeIfAbsent(sectionOf(line), name -> new ArrayList<>())
+                .add(line.toLine()));
         StringBuilder text = new StringBuilder("""
                 // Written by longshore copy, whose ledger it shares. Every command takes this file, as in:
                 //   longshore serve FILE, longshore verify FILE, longshore restore FILE PATH --to DIR
@@ -61,7 +62,8 @@ public record CopyConfig(String task, List<Assignment> lines) {
             if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
                 Files.writeString(Files.createFile(file, LocalFiles.withMode(0600)), text);
             } else if (!Arrays.equals(Files.readAllBytes(file), text.toString().getBytes(UTF_8))) {
-                throw Failure.invalid(file + " exists, and differs from what --save would write; remove it, or choose another name");
+                throw Failure.invalid(
+                        file + " exists, and differs from what --save would write; remove it, or choose another name");
             }
         } catch (IOException e) {
             throw Failure.invalid(Failure.of("write " + file, e).getMessage());

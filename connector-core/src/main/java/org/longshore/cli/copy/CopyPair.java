@@ -62,12 +62,14 @@ public record CopyPair(String sourceFolder, String sourceFile, String targetFold
 
     /** The task's name is this pair's own, because a target's trash expires by the name of the task that filled it. */
     public CopyConfig toConfig() {
-        List<Assignment> lines = new ArrayList<>(asTyped(sourceFolder, targetFolder).lines());
+        List<Assignment> lines =
+                new ArrayList<>(asTyped(sourceFolder, targetFolder).lines());
         if (!sourceFile.isEmpty()) {
             lines.add(Assignment.literal(PairSettings.SOURCE_FILE, sourceFile, "SOURCE"));
             lines.add(Assignment.literal(PairSettings.TARGET_FILE, targetFile, "TARGET"));
         }
-        lines.add(new Assignment("Connector", "DatastoreDirectory", Value.quoted(stateFolder().toString()), "copy"));
+        lines.add(new Assignment(
+                "Connector", "DatastoreDirectory", Value.quoted(stateFolder().toString()), "copy"));
         return new CopyConfig("Copy-" + key().substring(0, 6), lines);
     }
 }

@@ -24,24 +24,27 @@ public record KeptSettings(Path stateFolder, Connector connector) {
         try {
             return (Files.exists(file()) ? Files.readAllLines(file()) : List.<String>of())
                     .stream()
-                    .map(line -> line.split("=", 2))
-                    .filter(parts -> parts.length == 2)
-                    .map(parts -> new Assignment("", parts[0], parts[1], file().toString()))
-                    .filter(kept -> given.stream().noneMatch(line -> isSameSetting(line, kept)))
-                    .toList();
+                            .map(line -> line.split("=", 2))
+                            .filter(parts -> parts.length == 2)
+                            .map(parts -> new Assignment("", parts[0], parts[1], file().toString()))
+                            .filter(kept -> given.stream().noneMatch(line -> isSameSetting(line, kept)))
+                            .toList();
         } catch (IOException e) {
             throw Failure.of("read " + file(), e);
         }
     }
 
     private static boolean isSameSetting(Assignment one, Assignment other) {
-        return one.key().replaceFirst("(?i)^Target\\.", "").equalsIgnoreCase(other.key().replaceFirst("(?i)^Target\\.", ""));
+        return one.key()
+                .replaceFirst("(?i)^Target\\.", "")
+                .equalsIgnoreCase(other.key().replaceFirst("(?i)^Target\\.", ""));
     }
 
     /** Call it while holding the state folder, and before any file lands. */
     public void store(List<Assignment> lines) {
         List<String> kept = lines.stream()
-                .filter(line -> !line.text().isEmpty() && isKept(line.key().replaceFirst("(?i)^(Source|Target)\\.", "")))
+                .filter(line ->
+                        !line.text().isEmpty() && isKept(line.key().replaceFirst("(?i)^(Source|Target)\\.", "")))
                 .map(line -> line.key() + "=" + line.text())
                 .toList();
         try {

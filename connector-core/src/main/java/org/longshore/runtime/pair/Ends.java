@@ -142,7 +142,8 @@ public final class Ends {
             }
         }
         if (SyncSettings.isByPath(written)) {
-            throw written.problem(SyncSettings.TRANSFER, "the target is in this process, and needs no path; remove this");
+            throw written.problem(
+                    SyncSettings.TRANSFER, "the target is in this process, and needs no path; remove this");
         }
         if (written.written(SyncSettings.ENABLED).isPresent() && !written.get(SyncSettings.ENABLED)) {
             throw written.problem(SyncSettings.ENABLED, "this task always sends; did you mean EnableScheduledTasks?");
@@ -154,7 +155,9 @@ public final class Ends {
         // A shared section may hold settings for the ends of other tasks.
         for (Value value : config.values(source)) {
             String key = value.key();
-            if (value.text().isEmpty() || has(to, key) || pair.connectors().stream().noneMatch(any -> has(any, key))) {
+            if (value.text().isEmpty()
+                    || has(to, key)
+                    || pair.connectors().stream().noneMatch(any -> has(any, key))) {
                 continue;
             }
             if (!has(from, key)) {
@@ -177,8 +180,7 @@ public final class Ends {
             Value value = written.written(Setting.of(Scope.TASK, prefix + key, Type.TEXT, "", ""))
                     .orElseGet(() -> implied(config, prefix + key, ""));
             Setting<?> setting = Stream.concat(
-                            connector.settings().stream(),
-                            end.equals(target) ? RECEIVING.stream() : Stream.empty())
+                            connector.settings().stream(), end.equals(target) ? RECEIVING.stream() : Stream.empty())
                     .filter(candidate -> candidate.isNamed(key) && !key.equalsIgnoreCase(WRITABLE))
                     .findFirst()
                     .orElseThrow(() -> value.problem("that end's kind of storage has no setting " + key + " to set"));

@@ -32,7 +32,8 @@ public record PairConnector(List<Connector> connectors) implements Connector {
     public static Path stateHome() {
         return folderIn("XDG_STATE_HOME")
                 .orElseGet(() -> folderIn("HOME")
-                        .orElseGet(() -> Path.of(System.getProperty("user.home")).toAbsolutePath())
+                        .orElseGet(
+                                () -> Path.of(System.getProperty("user.home")).toAbsolutePath())
                         .resolve(".local/state"))
                 .resolve("longshore")
                 .normalize();
