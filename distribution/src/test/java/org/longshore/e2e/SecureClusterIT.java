@@ -115,8 +115,10 @@ class SecureClusterIT {
         cluster.kinit(ticketCache, Duration.ofMinutes(5));
         String web = "swebhdfs://prod" + folder + "/second";
 
-        for (List<String> pair : List.of(List.of("docs", root + "/first"), List.of(root + "/first", web), List.of(web, "back"))) {
-            ProcessBuilder copy = cluster.inRealm(Launcher.command("copy", pair.get(0), pair.get(1), "--verify"), ticketCache);
+        for (List<String> pair :
+                List.of(List.of("docs", root + "/first"), List.of(root + "/first", web), List.of(web, "back"))) {
+            ProcessBuilder copy =
+                    cluster.inRealm(Launcher.command("copy", pair.get(0), pair.get(1), "--verify"), ticketCache);
             copy.environment().put("HADOOP_CONF_DIR", cluster.siteFiles().toString());
             copy.environment().put("XDG_STATE_HOME", site.path("ledgers").toString());
             assertSucceeds(site.start(copy).awaitExit());

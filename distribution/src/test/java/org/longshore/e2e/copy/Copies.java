@@ -24,7 +24,8 @@ final class Copies implements AutoCloseable {
     /** From now on, the user runs what is in this archive. */
     void unpack(String name) {
         Path archive = Launcher.home().resolve("distribution/target/" + name + ".tar.gz");
-        Outcomes.assertSucceeds(site.start(new ProcessBuilder("tar", "-xf", archive.toString())).awaitExit());
+        Outcomes.assertSucceeds(
+                site.start(new ProcessBuilder("tar", "-xf", archive.toString())).awaitExit());
         unpacked = Optional.of(site.path(name));
     }
 
@@ -33,7 +34,8 @@ final class Copies implements AutoCloseable {
         unpacked.ifPresent(home -> {
             command.command().set(0, home.resolve("bin/longshore").toString());
             // A class archive would take longer to make than these few commands take to run.
-            command.environment().put("XDG_CACHE_HOME", site.write("no cache", "").toString());
+            command.environment()
+                    .put("XDG_CACHE_HOME", site.write("no cache", "").toString());
         });
         command.environment().put("XDG_STATE_HOME", site.path("ledgers").toString());
         return command;
@@ -45,7 +47,8 @@ final class Copies implements AutoCloseable {
 
     /** A copy that does not wait long for the files that the test has just written. */
     ProcessBuilder copyCommand(Object... arguments) {
-        return command(Stream.concat(Stream.of("copy", "--set", "SettleTime=0"), Stream.of(arguments)).toArray());
+        return command(Stream.concat(Stream.of("copy", "--set", "SettleTime=0"), Stream.of(arguments))
+                .toArray());
     }
 
     Outcome tryCopy(Object... arguments) {
@@ -54,11 +57,14 @@ final class Copies implements AutoCloseable {
 
     /** It must succeed. Returns the figures that are not zero, of those that tell what a run did. */
     Map<String, Long> copy(Object... arguments) {
-        return figures(tryCopy(Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray()));
+        return figures(
+                tryCopy(Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray()));
     }
 
     static Map<String, Long> figures(Outcome outcome) {
-        JsonObject json = JsonParser.parseString(Outcomes.assertSucceeds(outcome).stdout()).getAsJsonObject();
+        JsonObject json = JsonParser.parseString(
+                        Outcomes.assertSucceeds(outcome).stdout())
+                .getAsJsonObject();
         return Stream.of("added", "updated", "deleted", "unchanged", "deferred", "errors")
                 .filter(name -> json.get(name).getAsLong() > 0)
                 .collect(Collectors.toMap(name -> name, name -> json.get(name).getAsLong()));

@@ -61,11 +61,15 @@ class CopyHdfsIT {
         site.write("in/a.txt", "changed");
         assertThat(user.copy("in", landing.uri(), "--verify")).isEqualTo(Map.of("updated", 1L, "unchanged", 1L));
         assertThat(landing.names()).containsOnly("a.txt.gz", "sub/b c.csv.gz");
-        assertThat(landing.hdfs().client().getFileStatus(landing.file("a.txt.gz")).getReplication())
+        assertThat(landing.hdfs()
+                        .client()
+                        .getFileStatus(landing.file("a.txt.gz"))
+                        .getReplication())
                 .isEqualTo((short) 2);
 
         HdfsFolder packed = landing.hdfs().newFolder();
-        user.copy(landing.uri(), packed.uri(), "--set", "Source.Compress=Gzip", "--set", "Pack=Tar", "--save", "job.cfg");
+        user.copy(
+                landing.uri(), packed.uri(), "--set", "Source.Compress=Gzip", "--set", "Pack=Tar", "--save", "job.cfg");
         assertThat(packed.names()).anyMatch(name -> name.endsWith(".tar")).noneMatch(name -> name.endsWith(".gz"));
         assertSucceeds(user.run("check", "job.cfg"));
         assertThat(assertSucceeds(user.run("cat", "job.cfg", "a.txt")).stdout()).isEqualTo("changed");
@@ -78,7 +82,8 @@ class CopyHdfsIT {
     @Test
     @Tag("full")
     void webHdfsIsAnEndTooAndNoWayIntoTheSource() throws IOException {
-        String web = "webhdfs://" + URI.create(landing.hdfs().server().webHdfsUrl()).getAuthority() + landing.path();
+        String web =
+                "webhdfs://" + URI.create(landing.hdfs().server().webHdfsUrl()).getAuthority() + landing.path();
         user.copy("in", web, "--verify");
         landing.assertMirrors(site.path("in"));
         user.copy(web + "/sub/b c.csv", "back/renamed.csv", "--verify");
@@ -107,8 +112,6 @@ class CopyHdfsIT {
 
         assertFails(user.tryCopy("in", "hdfs://" + address + "/out"), 4, address);
     }
-
-    
 
     @Test
     @Tag("full")

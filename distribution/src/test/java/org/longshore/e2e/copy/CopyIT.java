@@ -53,7 +53,8 @@ class CopyIT {
 
         FileUtils.deleteDirectory(site.path("in").toFile());
         assertFails(user.tryCopy("in", out, "--save", "job.cfg"), 4, "does not exist");
-        assertThat(assertSucceeds(user.run("why", "job.cfg", "in/a.txt")).stdout()).contains("Earlier version: 3 bytes");
+        assertThat(assertSucceeds(user.run("why", "job.cfg", "in/a.txt")).stdout())
+                .contains("Earlier version: 3 bytes");
         assertSucceeds(user.run("restore", "job.cfg", "in", "--to", "back"));
         assertThat(user.texts("back")).isEqualTo(user.texts(out));
     }
@@ -119,9 +120,7 @@ class CopyIT {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             in in/sub/out                      | 2 | inside its own source
             in ftp://localhost/out             | 2 | no connector takes ftp:
             in out --set Replicaton=2          | 2 | did you mean Replication?
@@ -137,9 +136,7 @@ class CopyIT {
 
     @ParameterizedTest
     @Tag("full")
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             in in                              | 2 | inside its own source
             in/a.txt in                        | 2 | the same file
             in/sub in/a.txt                    | 2 | is a file
@@ -198,12 +195,15 @@ class CopyIT {
         user.copy("in", "out", "--set", "Port=" + port, "--save", "job.cfg");
         site.serve(user.command("serve", "job.cfg"), port);
 
-        site.write("job.cfg", Files.readString(site.path("job.cfg")).replace("SettleTime=0", "SettleTime=0\nForcePermissions=600"));
+        site.write(
+                "job.cfg",
+                Files.readString(site.path("job.cfg")).replace("SettleTime=0", "SettleTime=0\nForcePermissions=600"));
         assertThat(assertSucceeds(user.run("reload", "job.cfg")).stdout()).containsPattern("changed [^;]*Target");
         site.write("in/new.txt", "three");
         assertSucceeds(user.run("sync", "job.cfg"));
 
-        assertThat(Files.getPosixFilePermissions(site.path("out/new.txt"))).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        assertThat(Files.getPosixFilePermissions(site.path("out/new.txt")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
         assertThat(assertSucceeds(user.run("history", "job.cfg")).stdout()).contains("out/a.txt", "out/new.txt");
         assertSucceeds(user.run("backup", "job.cfg", "saved.zip"));
         assertThat(site.path("saved.zip")).isNotEmptyFile();
@@ -212,7 +212,9 @@ class CopyIT {
     @Test
     void oneConfigServesBothEndsAndItsPortCannotWriteTheSource() throws Exception {
         int port = Ports.free();
-        site.write("drop.lua", "function handler(config, document, params) return params.RELATIVE_PATH ~= 'sub/b.csv' end");
+        site.write(
+                "drop.lua",
+                "function handler(config, document, params) return params.RELATIVE_PATH ~= 'sub/b.csv' end");
         // The source lies below the target's root, through which a request must not reach it either.
         site.write("in/deep/a.txt", "deep");
         site.write("in/deep/sub/b.csv", "dropped");
@@ -235,7 +237,11 @@ class CopyIT {
                     + "</reference><file><type>content</type><content>eA==</content></file></insert></InsertXML>";
             URI insert = URI.create("http://localhost:" + port + "/?"
                     + org.longshore.e2e.harness.Connector.encode(
-                            "action=Fetch", "FetchAction=Insert", "Sync=true", "ConfigSection=" + section, "InsertXML=" + xml));
+                            "action=Fetch",
+                            "FetchAction=Insert",
+                            "Sync=true",
+                            "ConfigSection=" + section,
+                            "InsertXML=" + xml));
             assertThat(HttpClient.newHttpClient()
                             .send(HttpRequest.newBuilder(insert).build(), HttpResponse.BodyHandlers.ofString())
                             .body())
