@@ -74,7 +74,7 @@ final class HadoopFailures {
 
     static Failure unknownHost(String cannot, String host) {
         return Failure.unavailable(cannot + "the host " + host
-                + " is unknown; correct FileSystemRootUri or, for an HA nameservice, set HadoopConfDirectory"
+                + " is unknown; correct that address (FileSystemRootUri, SourceUri or TargetUri) or, for an HA nameservice, set HadoopConfDirectory"
                 + " (it needs dfs.nameservices, dfs.ha.namenodes." + host + " and dfs.client.failover.proxy.provider."
                 + host + ")");
     }
@@ -170,7 +170,7 @@ final class HadoopFailures {
             case "ConnectException", "ConnectTimeoutException", "NoRouteToHostException" ->
                 Failure.unavailable(cannot + "HDFS does not answer at " + cluster + " ("
                         + why.replaceFirst(".*Exception: ", "").replaceFirst(";.*", "")
-                        + "); start it, or correct FileSystemRootUri");
+                        + "); start it, or correct that address (FileSystemRootUri, SourceUri or TargetUri)");
             case "UnknownHostException" -> unknownHost(cannot, cluster.getAuthority());
             default -> null;
         };

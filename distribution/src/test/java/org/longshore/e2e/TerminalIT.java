@@ -66,7 +66,7 @@ class TerminalIT {
                         function=$(complete -p longshore | sed 's/.*-F \\([^ ]*\\).*/\\1/')
                         for COMP_LINE in 'longshore had' 'longshore hadoop ver' 'longshore filesystem sync --dry' \\
                             'longshore hdfs --http' 'longshore init --rem' 'longshore hadoop serve my' \\
-                            'longshore copy --mir' 'longshore rest'; do
+                            'longshore copy --mir' 'longshore ver'; do
                           read -ra COMP_WORDS <<< "$COMP_LINE"
                           COMP_CWORD=$((${#COMP_WORDS[@]} - 1)) COMPREPLY=()
                           $function
@@ -74,7 +74,7 @@ class TerminalIT {
                         done""")).stdout();
 
         assertThat(output.lines().map(String::strip))
-                .containsExactly("hadoop", "verify", "--dry-run", "--http-port", "--remote", "my.cfg", "--mirror", "restore");
+                .containsExactly("hadoop", "verify", "--dry-run", "--http-port", "--remote", "my.cfg", "--mirror", "verify");
     }
 
     @Test

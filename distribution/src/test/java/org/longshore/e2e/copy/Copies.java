@@ -32,7 +32,9 @@ final class Copies implements AutoCloseable {
     ProcessBuilder command(Object... arguments) {
         ProcessBuilder command = Launcher.command(arguments);
         unpacked.ifPresent(home -> {
-            command.command().set(0, home.resolve("bin/longshore").toString());
+            command.command(Stream.concat(Stream.of(home.resolve("bin/longshore")), Stream.of(arguments))
+                    .map(Object::toString)
+                    .toList());
             // A class archive would take longer to make than these few commands take to run.
             command.environment()
                     .put("XDG_CACHE_HOME", site.write("no cache", "").toString());
