@@ -129,7 +129,9 @@ final class CopyCommand implements Callable<Integer> {
                 kept.store(config.lines());
             }
             Exit exit = run(connection);
-            RunCommand.warnOfLateFiles(setup, connection);
+            if (RunCommand.reportLateFiles(setup, connection, task -> true) && !dryRun) {
+                exit = exit.atLeast(Exit.FAILURES);
+            }
             return (watch && exit != Exit.UNAVAILABLE ? keepWatching(service) : exit).code();
         }
     }

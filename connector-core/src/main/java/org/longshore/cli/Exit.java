@@ -10,7 +10,7 @@ import org.longshore.wire.FetchResult;
 /** The exit codes. Where several apply, the highest counts. */
 enum Exit {
     DONE(0, "all done"),
-    FAILURES(1, "some files failed or differ"),
+    FAILURES(1, "some files failed, differ or are late"),
     USAGE(2, "bad usage or config"),
     HELD(3, "deletes held by the guard"),
     UNAVAILABLE(4, "source or target unavailable");
@@ -25,6 +25,10 @@ enum Exit {
 
     int code() {
         return code;
+    }
+
+    Exit atLeast(Exit other) {
+        return other.code > code ? other : this;
     }
 
     static Exit of(FetchResult result) {

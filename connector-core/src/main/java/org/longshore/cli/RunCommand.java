@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.longshore.cli.connection.Connection;
 import org.longshore.cli.connection.Connections;
 import org.longshore.cli.connection.Foreground;
@@ -13,7 +14,6 @@ import org.longshore.cli.output.Terminal;
 import org.longshore.config.CommaList;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.late.Expectation;
-import org.longshore.runtime.status.TaskStatus;
 import org.longshore.runtime.status.Trouble;
 import org.longshore.wire.FetchResult;
 import picocli.CommandLine.Option;
@@ -51,27 +51,37 @@ abstract class RunCommand extends ConfigCommand {
     @Override
     final Exit run(Setup setup) {
         FetchResult result;
+        boolean late;
         try (Connection connection = Connections.open(setup)) {
             result = fetch(connection);
-            warnOfLateFiles(setup, connection);
+            late = reportLateFiles(setup, connection, task -> result.counts().stream()
+                    .anyMatch(counts -> counts.task().equalsIgnoreCase(task)));
         }
         if (json) {
             System.out.println(toJson(result));
         } else {
             print(result);
         }
-        return exit(result);
+        return late && failsWhenLate() ? exit(result).atLeast(Exit.FAILURES) : exit(result);
     }
 
-    /** A run that finds no file has no error, so whoever reads only its output would not hear of a missed deadline. */
-    static void warnOfLateFiles(Setup setup, Connection connection) {
+    /** Whether a missed deadline is this command's own failure. Every command warns of one. */
+    boolean failsWhenLate() {
+        return false;
+    }
+
+    /** A run that finds no file has no error, so its result does not tell of a missed deadline. Returns whether there is one. */
+    static boolean reportLateFiles(Setup setup, Connection connection, Predicate<String> tasks) {
         if (setup.tasks().stream().noneMatch(task -> Expectation.isSet(task.settings()))) {
-            return;
+            return false;
         }
-        for (TaskStatus task : connection.overview().tasks()) {
-            task.troubles().stream()
-                    .filter(trouble -> trouble.kind() == Trouble.Kind.LATE)
-                    .forEach(late -> Terminal.complain("warning: " + task.name() + " is late: " + late.message()));
-        }
+        List<String> warnings = connection.overview().tasks().stream()
+                .filter(task -> tasks.test(task.name()))
+                .flatMap(task -> task.troubles().stream()
+                        .filter(trouble -> trouble.kind() == Trouble.Kind.LATE)
+                        .map(late -> "warning: " + task.name() + " is late: " + late.message()))
+                .toList();
+        warnings.forEach(Terminal::complain);
+        return !warnings.isEmpty();
     }
 }

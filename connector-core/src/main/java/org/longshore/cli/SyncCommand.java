@@ -47,6 +47,11 @@ final class SyncCommand extends RunCommand {
     }
 
     @Override
+    boolean failsWhenLate() {
+        return !dryRun;
+    }
+
+    @Override
     String action() {
         return "Synchronize";
     }

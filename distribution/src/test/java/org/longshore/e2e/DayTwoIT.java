@@ -82,6 +82,7 @@ class DayTwoIT {
                     "Watch=True",
                     "NotifyUrl=http://127.0.0.1:" + listener.getAddress().getPort() + "/hook");
             Await.until("the warning", () -> sender.run("sync").stderr().contains("Docs is late"));
+            assertThat(sender.run("sync").exitCode()).isEqualTo(1);
             Outcome status = sender.run("status");
             assertThat(status.exitCode()).isEqualTo(1);
             assertThat(status.stdout()).contains("Docs: late", "orders_*");

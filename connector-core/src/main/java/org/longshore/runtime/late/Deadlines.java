@@ -3,12 +3,12 @@ package org.longshore.runtime.late;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.longshore.config.Settings;
 import org.longshore.config.Times;
 import org.longshore.config.Value;
@@ -86,28 +86,50 @@ public final class Deadlines {
         return Optional.of(due);
     }
 
-    /** Goes back to the last expected file, or to where none could have met the first deadline any more. */
+    /** The deadline by which the next file is due. */
     private Instant search(String task, Expectation expectation, Instant beginning) {
         Instant first = expectation.deadlineAfter(beginning);
-        LandingLog log = new LandingLog(database);
         // A landing that is dated well ahead, by a clock that has been put right since, must not meet today's deadline.
-        List<LandingLog.Item> page =
-                log.before(LandingLog.Position.startOf(database.now().plus(Duration.ofMinutes(1))));
+        Instant last = lastExpected(task, expectation, first, database.now().plus(Duration.ofMinutes(1)), time -> true)
+                .orElse(null);
+        if (last == null) {
+            return first;
+        }
+        Instant next = expectation.deadlineAt(last);
+        if (expectation.isNearerToThePreviousDeadline(last)) {
+            Instant wasDue = lastExpected(task, expectation, first, last, time -> expectation.deadlineAt(time).isBefore(next))
+                    .map(expectation::dueAfter)
+                    .orElse(first);
+            if (wasDue.isBefore(next)) {
+                // This is the file that was late, so the next deadline needs one of its own.
+                return next;
+            }
+        }
+        return expectation.dueAfter(last);
+    }
+
+    /** When the last expected file before {@code end} landed, of those that can have met the first deadline or a later one. */
+    private Optional<Instant> lastExpected(
+            String task, Expectation expectation, Instant first, Instant end, Predicate<Instant> wanted) {
+        LandingLog log = new LandingLog(database);
+        List<LandingLog.Item> page = log.before(LandingLog.Position.startOf(end));
         while (!page.isEmpty() && expectation.dueAfter(page.get(0).time()).isAfter(first)) {
             for (LandingLog.Item item : page) {
-                if (item.task().equals(task) && isExpected(item, expectation, log)) {
-                    return Collections.max(List.of(first, expectation.dueAfter(item.time())));
+                if (item.task().equals(task) && isExpected(item, expectation, log, wanted)) {
+                    return Optional.of(item.time())
+                            .filter(time -> expectation.dueAfter(time).isAfter(first));
                 }
             }
             page = log.before(page.get(page.size() - 1).position());
         }
-        return first;
+        return Optional.empty();
     }
 
     /** Yesterday's file is not today's when it is repaired, or when it is moved to another folder. */
-    private static boolean isExpected(LandingLog.Item item, Expectation expectation, LandingLog log) {
+    private static boolean isExpected(LandingLog.Item item, Expectation expectation, LandingLog log, Predicate<Instant> wanted) {
         return item.kind() == Landings.Kind.LANDED
                 && expectation.matches(item.source())
+                && wanted.test(item.time())
                 && !log.isRepeat(item)
                 && log.renameBehind(item)
                         .filter(former -> expectation.matches(former.source()))

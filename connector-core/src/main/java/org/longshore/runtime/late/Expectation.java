@@ -1,5 +1,6 @@
 package org.longshore.runtime.late;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -72,8 +73,19 @@ public record Expectation(Cron cron, ZoneId zone, List<FilePattern> patterns) {
                 : cron.next(time.atZone(zone)).map(ZonedDateTime::toInstant).orElse(Instant.MAX);
     }
 
-    /** A file meets the first deadline at or after its landing. This is the deadline after that one. */
+    /** The first deadline at or after a landing, which is the one that the file can meet. */
+    Instant deadlineAt(Instant landing) {
+        return deadlineAfter(landing.minusMillis(1));
+    }
+
+    /** The deadline after that one. */
     Instant dueAfter(Instant landing) {
-        return deadlineAfter(deadlineAfter(landing.minusMillis(1)));
+        return deadlineAfter(deadlineAt(landing));
+    }
+
+    boolean isNearerToThePreviousDeadline(Instant landing) {
+        Instant next = deadlineAt(landing);
+        return !next.equals(Instant.MAX)
+                && deadlineAfter(landing.minus(Duration.between(landing, next))).isBefore(next);
     }
 }

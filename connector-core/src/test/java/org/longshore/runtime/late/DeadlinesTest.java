@@ -48,8 +48,33 @@ class DeadlinesTest {
 
         land("03-09T13:00", "/in/orders_1.csv", 2);
         assertThat(missedAt("03-09T13:00")).isEmpty();
-        assertThat(missedAt("03-11T05:59")).isEmpty();
-        assertThat(missedAt("03-11T06:00")).contains(at("03-11T06:00"));
+        assertThat(missedAt("03-10T05:59")).isEmpty();
+        assertThat(missedAt("03-10T06:00")).contains(at("03-10T06:00"));
+    }
+
+    @Test
+    void lateFilesDoNotHideTheNextDaysMiss() {
+        expect("03-02T12:00", "0 6 * * *");
+        land("03-03T05:00", "/in/orders_1.csv", 1);
+        land("03-04T07:00", "/in/orders_2a.csv", 2);
+        land("03-04T07:01", "/in/orders_2b.csv", 3);
+        assertThat(missedAt("03-04T08:00")).isEmpty();
+        assertThat(missedAt("03-05T06:00")).contains(at("03-05T06:00"));
+    }
+
+    @Test
+    void aFileThatIsOnTimeAfterASkippedDayRaisesNoAlarm() {
+        expect("03-02T12:00", "0 6 * * *");
+        land("03-04T05:00", "/in/orders_2.csv", 2);
+        assertThat(missedAt("03-04T06:00")).isEmpty();
+    }
+
+    @Test
+    void aFeedMayComeEarlyEveryDay() {
+        expect("03-02T06:30", "0 6 * * *");
+        land("03-02T07:00", "/in/orders_1.csv", 1);
+        land("03-03T07:00", "/in/orders_2.csv", 2);
+        assertThat(missedAt("03-04T06:00")).isEmpty();
     }
 
     @Test
