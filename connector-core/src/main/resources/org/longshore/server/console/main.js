@@ -26,7 +26,6 @@ async function draw() {
   byId('queue').textContent = [
     connector.queued > 0 && `${number(connector.queued)} queued`,
     connector.paused === 'true' && 'the queue is paused',
-    connector.refusedreload && 'a reload was refused, so the earlier config runs on',
   ].filter(Boolean).join(', ');
   byId('refused-reload').hidden = !connector.refusedreload;
   show(byId('refused-reload'), [new Text(`The edited config was refused, and the one before it is in use: ${connector.refusedreload ?? ''}`)]);
