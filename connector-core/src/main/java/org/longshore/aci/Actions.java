@@ -49,36 +49,39 @@ public final class Actions {
         StatusReader status = new StatusReader(service);
         fetch = new Fetch(service);
         servicePort = new Dispatcher(
-                List.of(new ServiceActions.Stop(service::requestStop), new ServiceActions.Status(service::isStopping)), List.of());
-        actionPort = new Dispatcher(List.of(
-                new FetchRequestAction(fetch, service.queue()),
-                new QueueInfoAction(service.queue(), service.jobs()),
-                new ViewAction(service),
-                new HandshakeAction(receiver),
-                new ListAction(receiver),
-                new ReceiptsAction(receiver),
-                new KeptActions.Versions(receiver),
-                new KeptActions.Retrieve(receiver),
-                new KeptActions.Expire(receiver),
-                new KeptAction(setup, status),
-                new CheckAction(new Check(setup, service.transports())),
-                new PreviewAction(setup),
-                new WhyAction(service),
-                new HistoryAction(service),
-                new FailedAction(setup, status),
-                new OutstandingAction(setup, status),
-                new OverviewAction(status),
-                new MetricsAction(setup, status, service.queue()),
-                new HealthAction(status),
-                new StopRunsAction(setup, service.queue(), service.jobs()),
-                new TaskListAction(setup, fetch.calls()),
-                new PurgeDatastoreAction(setup, service.runner()),
-                requestLog,
-                new GetPidAction(),
-                new GetVersionAction(
-                        setup, service.productUid(), setup.environment().now()),
-                new GetStatusAction(setup, fetch),
-                new HelpAction(setup, fetch, this::specs)), ofTheProcess);
+                List.of(new ServiceActions.Stop(service::requestStop), new ServiceActions.Status(service::isStopping)),
+                List.of());
+        actionPort = new Dispatcher(
+                List.of(
+                        new FetchRequestAction(fetch, service.queue()),
+                        new QueueInfoAction(service.queue(), service.jobs()),
+                        new ViewAction(service),
+                        new HandshakeAction(receiver),
+                        new ListAction(receiver),
+                        new ReceiptsAction(receiver),
+                        new KeptActions.Versions(receiver),
+                        new KeptActions.Retrieve(receiver),
+                        new KeptActions.Expire(receiver),
+                        new KeptAction(setup, status),
+                        new CheckAction(new Check(setup, service.transports())),
+                        new PreviewAction(setup),
+                        new WhyAction(service),
+                        new HistoryAction(service),
+                        new FailedAction(setup, status),
+                        new OutstandingAction(setup, status),
+                        new OverviewAction(status),
+                        new MetricsAction(setup, status, service.queue()),
+                        new HealthAction(status),
+                        new StopRunsAction(setup, service.queue(), service.jobs()),
+                        new TaskListAction(setup, fetch.calls()),
+                        new PurgeDatastoreAction(setup, service.runner()),
+                        requestLog,
+                        new GetPidAction(),
+                        new GetVersionAction(
+                                setup, service.productUid(), setup.environment().now()),
+                        new GetStatusAction(setup, fetch),
+                        new HelpAction(setup, fetch, this::specs)),
+                ofTheProcess);
     }
 
     private List<ActionSpec> specs() {

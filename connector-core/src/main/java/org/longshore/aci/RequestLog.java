@@ -56,7 +56,8 @@ public final class RequestLog implements Action {
 
     public void add(Call call, String client, Instant start, String status) {
         // A handshake that names no sender is that of a sender's status, which polls too.
-        boolean probe = call.action().equalsIgnoreCase("Handshake") && call.parameters().getOrDefault("Sender", "").isEmpty();
+        boolean probe = call.action().equalsIgnoreCase("Handshake")
+                && call.parameters().getOrDefault("Sender", "").isEmpty();
         if (status.equals("SUCCESS") && (probe || POLLED.contains(call.action().toLowerCase(Locale.ROOT)))) {
             return;
         }

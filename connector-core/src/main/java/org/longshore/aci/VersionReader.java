@@ -27,7 +27,9 @@ record VersionReader(Service service) {
     /** With no time, it is the content that landed last. */
     Opened open(Task task, Location file, Optional<Instant> time) {
         try {
-            return Setup.sends(task) ? fromTarget(task, file, time) : fromStorage(task, file, time.orElseGet(task::now));
+            return Setup.sends(task)
+                    ? fromTarget(task, file, time)
+                    : fromStorage(task, file, time.orElseGet(task::now));
         } catch (IOException e) {
             throw Failure.of("read " + task.reference(file), e);
         }
@@ -36,14 +38,18 @@ record VersionReader(Service service) {
     private static Opened fromStorage(Task task, Location file, Instant time) throws IOException {
         StoredHoldings holdings = new StoredHoldings(task);
         HeldContent content = HeldContent.at(holdings, task.reference(file), time);
-        return new Opened(holdings.open(content.reference(), content.checksum(), content.ended()), content.checksum().length());
+        return new Opened(
+                holdings.open(content.reference(), content.checksum(), content.ended()),
+                content.checksum().length());
     }
 
     /** It returns once the first byte can come, so that a refusal is an error and not an empty download. */
     private Opened fromTarget(Task task, Location file, Optional<Instant> time) throws IOException {
         Pipe pipe = Pipe.open();
         CompletableFuture<Long> length = new CompletableFuture<>();
-        Threads.named("version").newThread(() -> copy(task, file, time, pipe, length)).start();
+        Threads.named("version")
+                .newThread(() -> copy(task, file, time, pipe, length))
+                .start();
         try {
             return new Opened(Channels.newInputStream(pipe.source()), length.join());
         } catch (CompletionException e) {
@@ -56,7 +62,8 @@ record VersionReader(Service service) {
     private void copy(Task task, Location file, Optional<Instant> time, Pipe pipe, CompletableFuture<Long> length) {
         try (OutputStream out = Channels.newOutputStream(pipe.sink());
                 Transport target = service.transports().open(task)) {
-            HeldContent content = HeldContent.ofSource(target.holdings(), new Landings(service.state().database(), task.key()), file, time);
+            HeldContent content = HeldContent.ofSource(
+                    target.holdings(), new Landings(service.state().database(), task.key()), file, time);
             target.holdings().read(content.reference(), content.checksum(), content.ended(), bytes -> {
                 length.complete(content.checksum().length());
                 bytes.transferTo(out);

@@ -69,7 +69,9 @@ public record ViewAction(Service service) implements Action {
                 IDENTIFIER,
                 RAW,
                 WITH_METADATA,
-                RANGE, VERSION, Parameter.CONFIG_SECTION);
+                RANGE,
+                VERSION,
+                Parameter.CONFIG_SECTION);
     }
 
     @Override
@@ -77,7 +79,8 @@ public record ViewAction(Service service) implements Action {
         Overrides.apply(service.setup(), spec(), call);
         IdentifiedFile named = IdentifiedFile.resolve(service.setup(), call, call.get(IDENTIFIER), false);
         if (call.find(VERSION).isPresent()) {
-            VersionReader.Opened version = new VersionReader(service).open(named.task(), named.location(), call.get(VERSION));
+            VersionReader.Opened version =
+                    new VersionReader(service).open(named.task(), named.location(), call.get(VERSION));
             return new Reply.Raw(200, downloadHeaders(named.location().name(), version.length()), version.bytes());
         }
         Entry file = named.task().file(named.location());
@@ -117,12 +120,15 @@ public record ViewAction(Service service) implements Action {
 
     private static Map<String, String> downloadHeaders(String name, long length) {
         return Map.of(
-                "Content-Type", "application/octet-stream",
+                "Content-Type",
+                "application/octet-stream",
                 "Content-Disposition",
                 "attachment; filename=\"" + name.replaceAll("[^\\w .-]", "_") + "\"; filename*=UTF-8''"
                         + URLEncoder.encode(name, UTF_8).replace("+", "%20").replace("*", "%2A"),
-                "Content-Security-Policy", "sandbox; default-src 'none'",
-                "Content-Length", Long.toString(length));
+                "Content-Security-Policy",
+                "sandbox; default-src 'none'",
+                "Content-Length",
+                Long.toString(length));
     }
 
     /** The content is streamed into its place in the response, so that a file of any size fits in memory. */

@@ -20,13 +20,17 @@ public record CopyCheck(Task task, Database database, Transport.Factory transpor
 
     public Result check(Location source) {
         Landings landings = new Landings(database, task.key());
-        Landings.Landing landing = landings.last(source, null).filter(last -> last.kind() == Landings.Kind.LANDED).orElse(null);
+        Landings.Landing landing = landings.last(source, null)
+                .filter(last -> last.kind() == Landings.Kind.LANDED)
+                .orElse(null);
         if (landing == null) {
             return new Result("", "No copy of it should be at the target, so there is none to check.");
         }
         Outcome outcome;
         try (Transport target = transports.open(task)) {
-            outcome = target.stat(List.of(landing.reference()), landing.checksum().length(), false).get(0);
+            outcome = target.stat(
+                            List.of(landing.reference()), landing.checksum().length(), false)
+                    .get(0);
         } catch (Failure failure) {
             return unknown(failure.getMessage());
         }
@@ -41,12 +45,20 @@ public record CopyCheck(Task task, Database database, Transport.Factory transpor
                     : new Result("verified", "The target was asked just now, and has the content that landed.");
         }
         boolean beingReplaced = !landings.last(source, null).equals(Optional.of(landing))
-                || new Rows(database).owner(landing.reference()).filter(row -> row.requireClaim().sent().size() > 1).isPresent();
+                || new Rows(database)
+                        .owner(landing.reference())
+                        .filter(row -> row.requireClaim().sent().size() > 1)
+                        .isPresent();
         if (beingReplaced) {
             return unknown("newer content has been sent there");
         }
-        String reason = "its copy at " + landing.reference() + (outcome instanceof Outcome.Landed ? " was altered" : " is missing");
-        ifWritable(() -> losses.add(landing.reference(), source, reason + "; verify --repair sends it again if its source is there", false));
+        String reason = "its copy at " + landing.reference()
+                + (outcome instanceof Outcome.Landed ? " was altered" : " is missing");
+        ifWritable(() -> losses.add(
+                landing.reference(),
+                source,
+                reason + "; verify --repair sends it again if its source is there",
+                false));
         return new Result("lost", "The target was asked just now, and " + reason + ".");
     }
 

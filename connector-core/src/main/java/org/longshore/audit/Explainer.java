@@ -1,6 +1,5 @@
 package org.longshore.audit;
 
-import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,7 +79,10 @@ public final class Explainer {
             return ledger.find(task.key(), source).isPresent()
                     || landings.last(source, null).isPresent()
                     || !history.of(task.key(), source, 1).isEmpty()
-                    || task.source().stat(source).filter(entry -> !entry.isFolder()).isPresent();
+                    || task.source()
+                            .stat(source)
+                            .filter(entry -> !entry.isFolder())
+                            .isPresent();
         } catch (Failure explainedLater) {
             return true;
         }
@@ -90,7 +92,11 @@ public final class Explainer {
     public Explanation explain(Location source, boolean running) {
         Explanation brief = explainBriefly(source, running);
         return new Explanation(
-                brief.task(), brief.source(), brief.reference(), brief.status(), brief.lines(),
+                brief.task(),
+                brief.source(),
+                brief.reference(),
+                brief.status(),
+                brief.lines(),
                 landings.last(source, null).map(this::earlier).orElse(Explanation.Earlier.NONE),
                 history.of(task.key(), source, EVENTS));
     }
@@ -107,7 +113,8 @@ public final class Explainer {
         }
         Optional<Losses.Loss> loss = landings.last(source, null)
                 .flatMap(last -> new Losses(ledger.database(), task.key()).find(last.reference()));
-        loss.ifPresent(found -> lines.add("But a check on " + Times.FOR_PEOPLE.format(found.since()) + " found that " + found.reason() + "."));
+        loss.ifPresent(found -> lines.add(
+                "But a check on " + Times.FOR_PEOPLE.format(found.since()) + " found that " + found.reason() + "."));
         return new Explanation(
                 task.name(),
                 task.reference(source),
@@ -158,8 +165,14 @@ public final class Explainer {
                                 ? "is a folder, and no file was found in it."
                                 : "is skipped: it is a link, pipe or device, and only regular files land.");
             }
-            if (running && row != null && row.status() == Row.Status.PENDING && row.isAt(entry) && row.claim() != null && isInTheLatestRun(events)) {
-                return new Answer("sending", "is being sent to " + row.requireClaim().reference() + ".");
+            if (running
+                    && row != null
+                    && row.status() == Row.Status.PENDING
+                    && row.isAt(entry)
+                    && row.claim() != null
+                    && isInTheLatestRun(events)) {
+                return new Answer(
+                        "sending", "is being sent to " + row.requireClaim().reference() + ".");
             }
             return present(entry, row);
         } catch (Failure failure) {
@@ -169,7 +182,10 @@ public final class Explainer {
 
     private boolean isInTheLatestRun(List<History.Event> events) {
         return !events.isEmpty()
-                && new Runs(ledger.database()).latest(task.key(), 1).stream().anyMatch(run -> run.id() == Iterables.getLast(events).run());
+                && new Runs(ledger.database())
+                        .latest(task.key(), 1).stream()
+                                .anyMatch(run ->
+                                        run.id() == events.get(events.size() - 1).run());
     }
 
     private Optional<Location> linkAbove(Location source) {
@@ -187,7 +203,10 @@ public final class Explainer {
                 .find(source)
                 .filter(item -> item.deleting() && item.kind() == Outstanding.Kind.FAILED);
         if (failedDelete.isPresent()) {
-            return new Answer("failed", "is gone from the source, and the delete of its copy failed: " + failedDelete.get().reason() + ".");
+            return new Answer(
+                    "failed",
+                    "is gone from the source, and the delete of its copy failed: "
+                            + failedDelete.get().reason() + ".");
         }
         if (row != null && row.claim() != null) {
             return features.policy(task.settings()).mirror()

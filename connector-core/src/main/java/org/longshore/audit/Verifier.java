@@ -56,6 +56,7 @@ public final class Verifier {
 
     /** The changes to the losses that the batch has given so far. */
     private final List<Runnable> lossChanges = new ArrayList<>();
+
     private final SeenRows seenRows = new SeenRows();
     private final List<Expected> batch = new ArrayList<>();
 
@@ -77,7 +78,14 @@ public final class Verifier {
             @Nullable Checksum known,
             long size) {}
 
-    private Verifier(Task task, Database database, FeatureSet features, Transport target, Options options, Report report, Control control) {
+    private Verifier(
+            Task task,
+            Database database,
+            FeatureSet features,
+            Transport target,
+            Options options,
+            Report report,
+            Control control) {
         this.features = features;
         this.task = task;
         this.target = target;
@@ -96,10 +104,17 @@ public final class Verifier {
         extras = new Extras(task, features, ledger.rows(), handshake, findings);
     }
 
-    public static void verify(Task task, Database database, FeatureSet features, Transport.Factory transports, Options options, Report report, Control control) {
+    public static void verify(
+            Task task,
+            Database database,
+            FeatureSet features,
+            Transport.Factory transports,
+            Options options,
+            Report report,
+            Control control) {
         report.runUntilOutage(task.key(), () -> {
             try (Transport target = transports.open(task)) {
-                
+
                 new Verifier(task, database, features, target, options, report, control).run();
             }
         });
@@ -287,8 +302,10 @@ public final class Verifier {
     }
 
     private void noteLost(Expected expected, @Nullable Checksum there, String advice) {
-        String reason = "its copy at " + expected.reference() + (there == null ? " is missing; " : " was altered; ") + advice;
-        lossChanges.add(() -> losses.add(expected.reference(), expected.source(), reason, options.deep() && there != null));
+        String reason =
+                "its copy at " + expected.reference() + (there == null ? " is missing; " : " was altered; ") + advice;
+        lossChanges.add(
+                () -> losses.add(expected.reference(), expected.source(), reason, options.deep() && there != null));
     }
 
     /** For a copy with the right content. Returns whether it is in order. */
@@ -328,7 +345,10 @@ public final class Verifier {
                     expected.reference(),
                     expected.source(),
                     "it landed and its source was then removed, so it cannot be sent again. Try restore or, if it is meant to be gone, verify --forget");
-            noteLost(expected, there, "its source is gone too, so try restore or, if it is meant to be gone, verify --forget");
+            noteLost(
+                    expected,
+                    there,
+                    "its source is gone too, so try restore or, if it is meant to be gone, verify --forget");
         }
     }
 

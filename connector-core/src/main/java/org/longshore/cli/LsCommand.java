@@ -88,8 +88,16 @@ final class LsCommand extends FileCommand {
         String after = "";
         List<FetchResult.Child> page;
         do {
-            page = entries(connection, task, Map.of(
-                    "ParentIdentifiers", folder.identifier(), "PageSize", Integer.toString(PAGE), "AfterIdentifier", after));
+            page = entries(
+                    connection,
+                    task,
+                    Map.of(
+                            "ParentIdentifiers",
+                            folder.identifier(),
+                            "PageSize",
+                            Integer.toString(PAGE),
+                            "AfterIdentifier",
+                            after));
             printPage(connection, task, page, prefix);
             after = page.isEmpty() ? "" : page.get(page.size() - 1).identifier();
         } while (page.size() == PAGE && !System.out.checkError());

@@ -17,7 +17,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "status",
-        description = "Shows how each task stands. Exits with 0 only if all are well: 4 if an end is down, 3 if deletes are held, 2 if a reload was refused, and 1 for other trouble.",
+        description =
+                "Shows how each task stands. Exits with 0 only if all are well: 4 if an end is down, 3 if deletes are held, 2 if a reload was refused, and 1 for other trouble.",
         footer = {Main.EXAMPLE, Main.EXAMPLE + " --json"})
 final class StatusCommand extends ConfigCommand {
     @Option(names = "--json", description = "Print it as one JSON object.")

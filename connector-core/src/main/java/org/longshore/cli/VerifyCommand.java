@@ -74,7 +74,8 @@ final class VerifyCommand extends RunCommand {
                 .filter(count -> repair || count != Count.REPAIRED)
                 .filter(count -> forget || count != Count.FORGOTTEN)
                 .toList();
-        result.counts().forEach(counts -> Terminal.say(counts.task() + ": " + counts.describe(shown) + withoutSource(counts)));
+        result.counts()
+                .forEach(counts -> Terminal.say(counts.task() + ": " + counts.describe(shown) + withoutSource(counts)));
     }
 
     /** "Seen" counts the files of the source, so the other figures can add up to more. This says why. */

@@ -17,7 +17,10 @@ import picocli.CommandLine.Parameters;
         description = "Finds files, and says where each is or why it is not there.",
         footer = {Main.EXAMPLE + " /srv/docs/q1.csv --check", Main.EXAMPLE + " 'orders_*'"})
 final class WhyCommand extends ConfigCommand {
-    @Parameters(index = "1", paramLabel = "PATH", description = "A name, a pattern with * and ?, a folder, or a file's path at the source or at the target.")
+    @Parameters(
+            index = "1",
+            paramLabel = "PATH",
+            description = "A name, a pattern with * and ?, a folder, or a file's path at the source or at the target.")
     private String path = "";
 
     @Option(names = "--check", description = "Ask the target whether the file's copy is as it landed.")
@@ -35,7 +38,9 @@ final class WhyCommand extends ConfigCommand {
             if (result.answers().size() > 1) {
                 Terminal.complain("--check takes one file, so none was checked; verify checks them all");
             }
-            return result.answers().stream().allMatch(answer -> answer.status().equals("verified")) ? Exit.DONE : Exit.FAILURES;
+            return result.answers().stream().allMatch(answer -> answer.status().equals("verified"))
+                    ? Exit.DONE
+                    : Exit.FAILURES;
         }
     }
 
@@ -50,7 +55,8 @@ final class WhyCommand extends ConfigCommand {
             return here;
         }
         WhyResult anywhere = connection.why(path, check);
-        boolean inARoot = setup.tasks().stream().anyMatch(task -> task.namespace().holds(reference));
+        boolean inARoot =
+                setup.tasks().stream().anyMatch(task -> task.namespace().holds(reference));
         return anywhere.found() || !(inARoot || Files.exists(LocalFiles.path(path))) ? anywhere : here;
     }
 

@@ -26,7 +26,10 @@ public record KnownPaths(Database database, String task) {
                                 + " WHERE task = ?1 AND source > ?2 AND source <= ?3"
                                 + " AND (instr(lower(source), ?4) OR instr(lower(reference), ?4)) ORDER BY source",
                         row -> new Known(new Location(row.getString(1)), row.getString(2)),
-                        task, after, end.get(), text);
+                        task,
+                        after,
+                        end.get(),
+                        text);
                 if (!page.stream().allMatch(visitor)) {
                     return;
                 }
@@ -37,8 +40,11 @@ public record KnownPaths(Database database, String task) {
 
     private Optional<String> endOfPage(String table, String after) {
         return database.first(
-                "SELECT source FROM (SELECT source FROM " + table + " WHERE task = ? AND source > ? ORDER BY source LIMIT ?)"
-                        + " ORDER BY source DESC LIMIT 1",
-                row -> row.getString(1), task, after, ROWS_AT_A_TIME);
+                "SELECT source FROM (SELECT source FROM " + table
+                        + " WHERE task = ? AND source > ? ORDER BY source LIMIT ?)" + " ORDER BY source DESC LIMIT 1",
+                row -> row.getString(1),
+                task,
+                after,
+                ROWS_AT_A_TIME);
     }
 }

@@ -118,7 +118,9 @@ public record Landings(Database database, String task) {
     public boolean hasLanded(Location source, Checksum content) {
         return database.number(
                         "SELECT EXISTS (SELECT 1 FROM landing WHERE task = ? AND source = ? AND checksum = ?)",
-                        task, source.path(), content.toString())
+                        task,
+                        source.path(),
+                        content.toString())
                 > 0;
     }
 
@@ -175,7 +177,8 @@ public record Landings(Database database, String task) {
     /** The source's last landing at each other reference that it has had since this landing, the earliest first. */
     public List<Landing> laterElsewhere(Landing landing) {
         return database.query(
-                "SELECT " + COLUMNS + ", max(time) FROM landing WHERE task = ? AND source = ? AND time > ? AND reference <> ? GROUP BY reference ORDER BY max(time)",
+                "SELECT " + COLUMNS
+                        + ", max(time) FROM landing WHERE task = ? AND source = ? AND time > ? AND reference <> ? GROUP BY reference ORDER BY max(time)",
                 Landings::read,
                 task,
                 landing.source().path(),

@@ -22,9 +22,14 @@ public record Losses(Database database, String task) {
     /** {@code deep} says that it took reading every byte to find it. A loss that is still open keeps its age. */
     public void add(String reference, Location source, String reason, boolean deep) {
         database.update(
-                "INSERT INTO loss VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE"
-                        + " SET since = iif(" + OPEN + ", since, ?6), source = ?3, reason = ?4, deep = ?5",
-                task, reference, source.path(), reason, deep, database.now());
+                "INSERT INTO loss VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE" + " SET since = iif(" + OPEN
+                        + ", since, ?6), source = ?3, reason = ?4, deep = ?5",
+                task,
+                reference,
+                source.path(),
+                reason,
+                deep,
+                database.now());
     }
 
     /** For a copy that is in order. A look that did not read every byte does not overrule one that did. */
@@ -52,7 +57,11 @@ public record Losses(Database database, String task) {
     private List<Loss> query(String condition, Object... arguments) {
         return database.query(
                 "SELECT reference, source, reason, since FROM loss WHERE " + OPEN + condition,
-                row -> new Loss(row.getString(1), new Location(row.getString(2)), row.getString(3), Instant.ofEpochMilli(row.getLong(4))),
+                row -> new Loss(
+                        row.getString(1),
+                        new Location(row.getString(2)),
+                        row.getString(3),
+                        Instant.ofEpochMilli(row.getLong(4))),
                 arguments);
     }
 }

@@ -56,14 +56,21 @@ public record Outstanding(Database database, String task) {
     public Optional<Item> find(Location source) {
         return database.first(
                 "SELECT kind, deleting, reason, since FROM outstanding WHERE task = ? AND source = ?",
-                row -> new Item(source, Kind.valueOf(row.getString(1)), row.getBoolean(2), row.getString(3), Instant.ofEpochMilli(row.getLong(4))),
+                row -> new Item(
+                        source,
+                        Kind.valueOf(row.getString(1)),
+                        row.getBoolean(2),
+                        row.getString(3),
+                        Instant.ofEpochMilli(row.getLong(4))),
                 task,
                 source.path());
     }
 
     public long heldBelow(Location folder) {
         return database.number(
-                "SELECT count(*) FROM outstanding WHERE " + Rows.AT_OR_BELOW + " AND kind = 'HELD'", task, Rows.stem(folder));
+                "SELECT count(*) FROM outstanding WHERE " + Rows.AT_OR_BELOW + " AND kind = 'HELD'",
+                task,
+                Rows.stem(folder));
     }
 
     public void clear() {
@@ -107,7 +114,11 @@ public record Outstanding(Database database, String task) {
     }
 
     public void forEach(Kind kind, Consumer<Item> action) {
-        Pages.forEach("", after -> page(kind, after, Pages.SIZE), item -> item.source().path(), action);
+        Pages.forEach(
+                "",
+                after -> page(kind, after, Pages.SIZE),
+                item -> item.source().path(),
+                action);
     }
 
     /** Empty if there is nothing of that kind. */

@@ -90,7 +90,8 @@ public record Rows(Database database) {
     /** How many failed files get no further attempt until they change, or retry is run. */
     public long parkedCount(String task) {
         return database.number(
-                "SELECT count(*) FROM file INDEXED BY file_failed WHERE state = 'FAILED' AND task = ? AND retry_at IS NULL", task);
+                "SELECT count(*) FROM file INDEXED BY file_failed WHERE state = 'FAILED' AND task = ? AND retry_at IS NULL",
+                task);
     }
 
     public void forEachFailed(String task, Consumer<Row> action) {
@@ -129,7 +130,8 @@ public record Rows(Database database) {
     }
 
     void delete(Row row) {
-        database.update("DELETE FROM file WHERE task = ? AND source = ?",
+        database.update(
+                "DELETE FROM file WHERE task = ? AND source = ?",
                 row.task(),
                 row.source().path());
     }

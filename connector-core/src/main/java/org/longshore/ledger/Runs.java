@@ -39,13 +39,16 @@ public record Runs(Database database) {
     }
 
     public void reachedItsEnd(String task, UnfinishedRun run, boolean sawEveryRoot) {
-        if (unfinished(task).filter(earlier -> earlier.isMadeUpForBy(run, sawEveryRoot)).isPresent()) {
+        if (unfinished(task)
+                .filter(earlier -> earlier.isMadeUpForBy(run, sawEveryRoot))
+                .isPresent()) {
             new Facts(database).remove(UNFINISHED + task);
         }
     }
 
     public void endedEarly(String task, UnfinishedRun run) {
-        if (run.whole() || unfinished(task).filter(earlier -> earlier.id() != run.id()).isEmpty()) {
+        if (run.whole()
+                || unfinished(task).filter(earlier -> earlier.id() != run.id()).isEmpty()) {
             new Facts(database).put(UNFINISHED + task, run.toText());
         }
     }

@@ -36,6 +36,9 @@ public record UnfinishedRun(long id, Instant started, boolean whole, Ending endi
     static UnfinishedRun parse(String text) {
         String[] parts = text.split(" ", -1);
         return new UnfinishedRun(
-                Long.parseLong(parts[0]), Instant.parse(parts[1]), Boolean.parseBoolean(parts[2]), Ending.valueOf(parts[3]));
+                Long.parseLong(parts[0]),
+                Instant.parse(parts[1]),
+                Boolean.parseBoolean(parts[2]),
+                Ending.valueOf(parts[3]));
     }
 }

@@ -27,7 +27,14 @@ public record SyncOptions(
         List<Location> failedDeletes) {
     public static final SyncOptions WITHOUT_DELETES = only(List.of());
 
-    public SyncOptions(boolean dryRun, boolean deletes, @Nullable Instant allowed, boolean remap, List<Location> only, boolean forced, List<Field> fields) {
+    public SyncOptions(
+            boolean dryRun,
+            boolean deletes,
+            @Nullable Instant allowed,
+            boolean remap,
+            List<Location> only,
+            boolean forced,
+            List<Field> fields) {
         this(dryRun, deletes, allowed, remap, only, forced, fields, List.of());
     }
 

@@ -42,6 +42,7 @@ final class CatchUp {
         return new Runs(service.state().database())
                 .latest(task.key(), 1).stream()
                         .filter(run -> !run.result().isEmpty())
-                        .anyMatch(run -> StoredXml.readRun(run.result()).counts().of(Count.UNAVAILABLE) > 0);
+                        .anyMatch(
+                                run -> StoredXml.readRun(run.result()).counts().of(Count.UNAVAILABLE) > 0);
     }
 }

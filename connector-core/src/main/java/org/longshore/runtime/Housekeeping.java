@@ -23,7 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Samples the throughput, sweeps orphaned temporary files, and expires trash, versions, history and finished actions. */
-record Housekeeping(Setup setup, State state, Receiver receiver, ActionQueue queue, Throughput throughput, CatchUp catchUp) {
+record Housekeeping(
+        Setup setup, State state, Receiver receiver, ActionQueue queue, Throughput throughput, CatchUp catchUp) {
     private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
     private static final Duration OFTEN = Duration.ofSeconds(2);
     private static final Duration SELDOM = Duration.ofMinutes(10);

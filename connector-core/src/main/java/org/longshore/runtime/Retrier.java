@@ -45,7 +45,10 @@ record Retrier(Task task, Ledger ledger, Report report, Consumer<SyncOptions> ru
                 any.set(true);
                 if (source.equals(Outstanding.WHOLE_TASK)) {
                     run.accept(SyncOptions.WITHOUT_DELETES);
-                } else if (task.namespace().rootOf(source).filter(root -> !lostRoots.contains(root)).isPresent()) {
+                } else if (task.namespace()
+                        .rootOf(source)
+                        .filter(root -> !lostRoots.contains(root))
+                        .isPresent()) {
                     files.add(source);
                     if (note.equals(DELETE)) {
                         deletes.add(source);
@@ -67,10 +70,14 @@ record Retrier(Task task, Ledger ledger, Report report, Consumer<SyncOptions> ru
     private void collect(Location scope, Instant reviewed, Backlog failed) {
         Outstanding outstanding = new Outstanding(ledger.database(), task.key());
         // A folder that is listed itself stands for its own failure, and not for the deletes below it.
-        boolean listedItself = !scope.equals(Location.TOP) && outstanding.find(scope).isPresent();
+        boolean listedItself =
+                !scope.equals(Location.TOP) && outstanding.find(scope).isPresent();
         // A failure of the whole task takes a whole run, which gives every failed file its attempt as well.
         boolean whole = scope.equals(Location.TOP)
-                && outstanding.find(scope).filter(item -> !item.since().isAfter(reviewed)).isPresent();
+                && outstanding
+                        .find(scope)
+                        .filter(item -> !item.since().isAfter(reviewed))
+                        .isPresent();
         outstanding.forEach(Outstanding.Kind.FAILED, item -> {
             boolean itself = item.source().equals(scope);
             if (scope.holds(item.source())
@@ -82,7 +89,8 @@ record Retrier(Task task, Ledger ledger, Report report, Consumer<SyncOptions> ru
         ledger.rows().forEachFailed(task.key(), row -> {
             if (whole) {
                 prepare(row.source());
-            } else if (scope.holds(row.source()) && outstanding.find(row.source()).isEmpty()) {
+            } else if (scope.holds(row.source())
+                    && outstanding.find(row.source()).isEmpty()) {
                 failed.add(row.source(), "");
             }
         });
@@ -90,13 +98,15 @@ record Retrier(Task task, Ledger ledger, Report report, Consumer<SyncOptions> ru
 
     /** Gives a file a fresh set of attempts. One that has left no longer fails, and a sync deals with any copy of it. */
     private void prepare(Location source) {
-        ledger.find(source).filter(row -> row.status() == Row.Status.FAILED && isGone(source)).ifPresent(row -> {
-            if (row.claim() == null) {
-                ledger.vanished(row);
-            } else {
-                ledger.reopen(row, row.seen().outdated(), row.claim());
-            }
-        });
+        ledger.find(source)
+                .filter(row -> row.status() == Row.Status.FAILED && isGone(source))
+                .ifPresent(row -> {
+                    if (row.claim() == null) {
+                        ledger.vanished(row);
+                    } else {
+                        ledger.reopen(row, row.seen().outdated(), row.claim());
+                    }
+                });
         ledger.retry(source);
     }
 
@@ -112,11 +122,14 @@ record Retrier(Task task, Ledger ledger, Report report, Consumer<SyncOptions> ru
     private Set<Location> lostRoots(Location scope) {
         Set<Location> lost = new HashSet<>();
         for (Location root : task.namespace().roots()) {
-            if ((scope.holds(root) || root.holds(scope)) && !Features.ALL.makesSources(task.settings()) && isGone(root)) {
+            if ((scope.holds(root) || root.holds(scope))
+                    && !Features.ALL.makesSources(task.settings())
+                    && isGone(root)) {
                 lost.add(root);
                 report.count(task.key(), Count.ERRORS);
                 report.count(task.key(), Count.UNAVAILABLE);
-                report.add(new Finding.Failed(task.reference(root), "it does not exist; mount or create this source folder"));
+                report.add(new Finding.Failed(
+                        task.reference(root), "it does not exist; mount or create this source folder"));
             }
         }
         return lost;

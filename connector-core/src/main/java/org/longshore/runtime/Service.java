@@ -38,11 +38,10 @@ import org.longshore.wire.http.HttpTransport;
 public final class Service implements AutoCloseable {
     private static final Duration LONGEST_DRAIN = Duration.ofSeconds(15);
 
-    
     private final State state;
     private final Transport.Factory toOtherConnectors;
     private final Spool spool;
-    
+
     private final Jobs jobs;
     private final InFlight inFlight = new InFlight();
     private final ActionQueue queue;
@@ -76,12 +75,12 @@ public final class Service implements AutoCloseable {
         Environment environment = setup.environment();
         spool = new Spool(state, setup.settings().get(QueueSettings.SPOOL_SIZE));
         receiver = new Receiver(setup.tasks(), state, new JobOffload(state), setup.ownFiles());
-        
+
         jobs = new Jobs(environment);
         runner = newRunner();
         queue = new ActionQueue(setup.settings(), state, spool, jobs, environment, this::newToken);
         scheduler = Scheduler.on(queue, timer, environment);
-        
+
         throughput = new Throughput(setup.tasks(), environment);
         deadlines = new Deadlines(state.database(), ZoneId.systemDefault());
         setup.tasks().forEach(task -> deadlines.begin(task.settings()));
@@ -89,7 +88,11 @@ public final class Service implements AutoCloseable {
     }
 
     private TaskRunner newRunner() {
-        return new TaskRunner(setup, state, jobs, setup.hasBothEnds() ? new PairTransports(receiver, setup.tasks()) : toOtherConnectors);
+        return new TaskRunner(
+                setup,
+                state,
+                jobs,
+                setup.hasBothEnds() ? new PairTransports(receiver, setup.tasks()) : toOtherConnectors);
     }
 
     private static ScheduledExecutorService newChores() {
@@ -180,14 +183,19 @@ public final class Service implements AutoCloseable {
     private void start(Task task) {
         scheduler.start(task);
         Watcher watcher = new Watcher(
-                task, (options, job) -> inFlight.run(() -> runner.landWatched(task, options, job)), jobs, this::isStopping);
+                task,
+                (options, job) -> inFlight.run(() -> runner.landWatched(task, options, job)),
+                jobs,
+                this::isStopping);
         watchers.add(watcher);
         watcher.start();
     }
 
     private void stop(Task task) {
         scheduler.stop(task);
-        List<Watcher> own = watchers.stream().filter(watcher -> watcher.task().key().equals(task.key())).toList();
+        List<Watcher> own = watchers.stream()
+                .filter(watcher -> watcher.task().key().equals(task.key()))
+                .toList();
         own.forEach(Watcher::stop);
         watchers.removeAll(own);
         jobs.retire(task);

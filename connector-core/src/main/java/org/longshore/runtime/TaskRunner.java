@@ -26,7 +26,6 @@ import org.slf4j.LoggerFactory;
 /** The work on a sending task's whole ledger. Each method first waits for the task's turn, so no two overlap. */
 public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory transports) {
     private static final Logger LOG = LoggerFactory.getLogger("log.synchronize");
-    
 
     private Synchronizer synchronizer() {
         return new Synchronizer(state, setup.tasks(), Features.ALL, transports);
@@ -97,9 +96,15 @@ public record TaskRunner(Setup setup, State state, Jobs jobs, Transport.Factory 
 
     /** Tries again what had failed by the time of the review: all of it, or that at a path. */
     public void retry(Task task, Optional<String> path, Instant reviewed, Job job) {
-        jobs.inTurn(task, job, () -> new Retrier(
-                        task, Features.ALL.ledger(state.database(), task, 0), job.report(), options -> run(task, options, job.report(), job))
-                .retry(path.map(task::confine).orElse(Location.TOP), reviewed));
+        jobs.inTurn(
+                task,
+                job,
+                () -> new Retrier(
+                                task,
+                                Features.ALL.ledger(state.database(), task, 0),
+                                job.report(),
+                                options -> run(task, options, job.report(), job))
+                        .retry(path.map(task::confine).orElse(Location.TOP), reviewed));
     }
 
     /** Forgets what the task has landed, and returns how many files that was. */

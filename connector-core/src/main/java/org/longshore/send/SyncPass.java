@@ -92,7 +92,8 @@ final class SyncPass implements AutoCloseable {
         if (run.options().deletes()) {
             dealWithWhatHasLeft(expected, lastId);
         } else if (!run.options().failedDeletes().isEmpty()) {
-            new Departures(task, run.policy(), filter, remover, run.control()).retryDeletes(run.options().failedDeletes());
+            new Departures(task, run.policy(), filter, remover, run.control())
+                    .retryDeletes(run.options().failedDeletes());
         }
         hooks.forEach(RunHooks::beforeRetryingConflicts);
         // A file whose reference was held by one that has left can land now.

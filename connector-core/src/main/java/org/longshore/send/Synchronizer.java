@@ -56,7 +56,11 @@ public final class Synchronizer {
         report.runUntilOutage(task.key(), () -> {
             if (options.dryRun()) {
                 state.withCopy(copy -> run(
-                        task, options, new World(copy, DryRunTarget::new, Effects.described(task, report)), report, control));
+                        task,
+                        options,
+                        new World(copy, DryRunTarget::new, Effects.described(task, report)),
+                        report,
+                        control));
             } else {
                 run(task, options, new World(state.database(), live -> live, Effects.real(task)), report, control);
             }
@@ -99,7 +103,11 @@ public final class Synchronizer {
             ledger.transaction(() -> {
                 ledger.flush();
                 reporter.finish(options);
-                runs.reachedItsEnd(task.key(), run, options.isWhole() || options.only().containsAll(task.namespace().roots()));
+                runs.reachedItsEnd(
+                        task.key(),
+                        run,
+                        options.isWhole()
+                                || options.only().containsAll(task.namespace().roots()));
                 if (reporter.countOf(Count.ERRORS) == 0) {
                     runs.succeeded(task.key());
                 }
@@ -143,8 +151,7 @@ public final class Synchronizer {
                     .settings()
                     .find(KeepSettings.VERSION_RETENTION)
                     .ifPresent(retention -> run.effects()
-                            .perform(() ->
-                                    live.transport().expire(live.origin().sender(), retention)));
+                            .perform(() -> live.transport().expire(live.origin().sender(), retention)));
         }
     }
 

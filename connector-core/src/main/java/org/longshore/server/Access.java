@@ -146,7 +146,8 @@ final class Access {
                 // The console and a sending connector ask in that way, and need both.
                 grant = "StandardRoles=Admin,Query";
             }
-            throw Failure.denied(caller + " may not call this connector" + adviceFor(caller, grant)).tagged(Refused.CALLER);
+            throw Failure.denied(caller + " may not call this connector" + adviceFor(caller, grant))
+                    .tagged(Refused.CALLER);
         }
     }
 
@@ -166,7 +167,8 @@ final class Access {
                 .anyMatch(grant -> grant.callers().test(caller));
         if (!granted) {
             throw Failure.denied(caller + " may not call " + spec.name() + ", which takes the role " + role.label()
-                    + adviceFor(caller, grantFor(action, call))).tagged(Refused.CALLER);
+                            + adviceFor(caller, grantFor(action, call)))
+                    .tagged(Refused.CALLER);
         }
     }
 

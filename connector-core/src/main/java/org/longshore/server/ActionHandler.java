@@ -151,8 +151,11 @@ final class ActionHandler {
         actions.requestLog().add(decoder.call(), Request.getRemoteAddr(request), start, "ERROR");
         // A monitor goes by the status alone. But on any other than 200, the vendor's client throws the body away.
         int status = !monitored.matches() ? 200 : failure.fault() == Fault.DENIED ? 403 : 503;
-        return new CallerHeaders(access).addTo(
-                refusal(status, decoder.call().action(), failure, formatOf(decoder.call())), request, failure.tag() == Access.Refused.CALLER);
+        return new CallerHeaders(access)
+                .addTo(
+                        refusal(status, decoder.call().action(), failure, formatOf(decoder.call())),
+                        request,
+                        failure.tag() == Access.Refused.CALLER);
     }
 
     private static void readBody(Request request, InputStream body, RequestDecoder decoder) throws IOException {

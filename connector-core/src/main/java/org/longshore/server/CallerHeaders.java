@@ -18,7 +18,9 @@ record CallerHeaders(Access access) {
         }
         Caller caller = Caller.of(request);
         Map<String, String> headers = new HashMap<>(answer.headers());
-        headers.put("Longshore-Roles", access.rolesOf(caller).stream().map(ActionSpec.Role::label).collect(Collectors.joining(",")));
+        headers.put(
+                "Longshore-Roles",
+                access.rolesOf(caller).stream().map(ActionSpec.Role::label).collect(Collectors.joining(",")));
         headers.put("Longshore-Unknown-Token", Boolean.toString(access.hasUnknownToken(caller)));
         headers.put("Longshore-Refused", Boolean.toString(refused));
         return new Reply.Raw(answer.status(), headers, answer.body());

@@ -23,7 +23,7 @@ public final class Throttle {
     private static final long SLACK_NANOS = Duration.ofMillis(100).toNanos();
 
     private final long bytesPerSecond;
-    
+
     private final Environment environment;
     private final Instant start;
 
@@ -40,13 +40,11 @@ public final class Throttle {
 
     /** Waits until these bytes have had their share of time. */
     public void pass(long bytes, Control control) {
-        
+
         if (bytesPerSecond > 0 && bytes > 0) {
             environment.sleep(book(bytes), control);
         }
     }
-
-    
 
     private synchronized Duration book(long bytes) {
         return book(bytes, Duration.between(start, environment.now()).toNanos());

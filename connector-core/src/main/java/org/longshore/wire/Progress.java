@@ -10,7 +10,8 @@ package org.longshore.wire;
  * @param sending bytes of the requests under way, which have no receipt yet and may never get one
  * @param totalBytes 0 unless it is known how many bytes there are to send
  */
-public record Progress(String activity, long done, long total, boolean estimated, long bytes, long sending, long totalBytes) {
+public record Progress(
+        String activity, long done, long total, boolean estimated, long bytes, long sending, long totalBytes) {
     public boolean isWaiting() {
         return !activity.isEmpty();
     }

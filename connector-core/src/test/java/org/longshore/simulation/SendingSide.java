@@ -89,12 +89,23 @@ final class SendingSide {
     /** Tries again the files and the deletes that are listed as failed. */
     void retry() {
         List<Outstanding.Item> failed = new ArrayList<>();
-        command(Run.Kind.READ_ONLY, "failed", "", (state, report) -> failed.addAll(
-                new Outstanding(state.database(), TASK).page(Outstanding.Kind.FAILED, Outstanding.WHOLE_TASK.path(), 100)));
+        command(
+                Run.Kind.READ_ONLY,
+                "failed",
+                "",
+                (state, report) -> failed.addAll(new Outstanding(state.database(), TASK)
+                        .page(Outstanding.Kind.FAILED, Outstanding.WHOLE_TASK.path(), 100)));
         List<Location> all = failed.stream().map(Outstanding.Item::source).toList();
         if (!all.isEmpty()) {
-            sync(Run.Kind.SYNC, "retry " + all, SyncOptions.retry(
-                    all, failed.stream().filter(Outstanding.Item::deleting).map(Outstanding.Item::source).toList()));
+            sync(
+                    Run.Kind.SYNC,
+                    "retry " + all,
+                    SyncOptions.retry(
+                            all,
+                            failed.stream()
+                                    .filter(Outstanding.Item::deleting)
+                                    .map(Outstanding.Item::source)
+                                    .toList()));
         }
     }
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -145,7 +144,7 @@ class SearchTest extends WithRunningConnector {
             connector.write(name, "");
         }
         List<String> listed = new ArrayList<>();
-        for (List<FetchResult.Child> page = page("AfterIdentifier="); !page.isEmpty(); page = page("AfterIdentifier=" + Iterables.getLast(page).identifier())) {
+        for (List<FetchResult.Child> page = page("AfterIdentifier="); !page.isEmpty(); page = page("AfterIdentifier=" + page.get(page.size() - 1).identifier())) {
             assertThat(page).hasSizeLessThanOrEqualTo(2);
             page.forEach(child -> listed.add(child.name()));
         }

@@ -1,5 +1,4 @@
 package org.longshore.aci.fetch;
-import java.util.NavigableSet;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -7,6 +6,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import org.longshore.aci.call.Call;
@@ -53,7 +53,8 @@ final class IdentifierListing {
     static final Parameter<String> NAME_CONTAINS =
             Parameter.text("NameContains", "List only entries with this text in their names, in any letter case.");
 
-    private static final Comparator<Entry> BY_PATH = Comparator.comparing(entry -> entry.location().path());
+    private static final Comparator<Entry> BY_PATH =
+            Comparator.comparing(entry -> entry.location().path());
 
     private final Task task;
     private final Call call;
@@ -116,7 +117,11 @@ final class IdentifierListing {
 
     private void list(Entry folder, String identifier, int depth) {
         job.control().checkpoint();
-        String after = call.find(AFTER).map(last -> task.namespace().locate(Identifier.decode(last).reference()).path()).orElse("");
+        String after = call.find(AFTER)
+                .map(last -> task.namespace()
+                        .locate(Identifier.decode(last).reference())
+                        .path())
+                .orElse("");
         String part = NamePattern.fold(call.text(NAME_CONTAINS));
         int pageSize = call.find(PAGE_SIZE).orElse(Integer.MAX_VALUE);
         // A store lists in any order, so a page is the least of all entries. No more than a page is held at a time.
@@ -126,7 +131,8 @@ final class IdentifierListing {
                 child -> {
                     if (child.location().path().compareTo(after) > 0
                             && (children.size() < pageSize || BY_PATH.compare(child, children.last()) < 0)
-                            && (part.isEmpty() || NamePattern.fold(child.location().name()).contains(part))
+                            && (part.isEmpty()
+                                    || NamePattern.fold(child.location().name()).contains(part))
                             && (isShown(child) || (child.isFolder() && depth != call.get(MAX_DEPTH)))) {
                         children.add(child);
                         if (children.size() > pageSize) {

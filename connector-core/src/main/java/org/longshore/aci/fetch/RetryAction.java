@@ -29,7 +29,10 @@ record RetryAction(Setup setup, TaskRunner runner) implements FetchAction {
         return ActionSpec.of(
                 "Retry",
                 ActionSpec.Role.ADMIN,
-                "Tries failed and parked files, and failed deletes, again now. It makes no other delete.", Parameter.TASK_SECTIONS, PATH, REVIEWED);
+                "Tries failed and parked files, and failed deletes, again now. It makes no other delete.",
+                Parameter.TASK_SECTIONS,
+                PATH,
+                REVIEWED);
     }
 
     @Override

@@ -27,11 +27,17 @@ public record HealthAction(StatusReader status) implements Action {
     public Reply run(Call call) {
         Health health = status.health();
         JsonObject tasks = new JsonObject();
-        health.tasks().forEach((task, troubles) -> tasks.addProperty(task, troubles.isEmpty() ? "UP" : troubles.stream().map(Trouble::message).collect(Collectors.joining("; "))));
+        health.tasks()
+                .forEach((task, troubles) -> tasks.addProperty(
+                        task,
+                        troubles.isEmpty()
+                                ? "UP"
+                                : troubles.stream().map(Trouble::message).collect(Collectors.joining("; "))));
         JsonObject json = new JsonObject();
         json.addProperty("status", health.level().name());
         json.add("tasks", tasks);
         health.refusedReload().ifPresent(why -> json.addProperty("refusedreload", why));
-        return Reply.Raw.of(health.level() == Health.Level.DOWN ? 503 : 200, "application/json", (json + "\n").getBytes(UTF_8));
+        return Reply.Raw.of(
+                health.level() == Health.Level.DOWN ? 503 : 200, "application/json", (json + "\n").getBytes(UTF_8));
     }
 }

@@ -100,7 +100,11 @@ public final class MetricsAction implements Action {
                     Tags.empty(),
                     figures -> status.waitingNotices(task));
             for (Trouble.Kind kind : Trouble.Kind.values()) {
-                own.gauge("trouble", "1 while the task has this trouble", Tags.of("kind", kind.label()), figures -> own.state().has(kind) ? 1 : 0);
+                own.gauge(
+                        "trouble",
+                        "1 while the task has this trouble",
+                        Tags.of("kind", kind.label()),
+                        figures -> own.state().has(kind) ? 1 : 0);
             }
             if (Setup.sends(task)) {
                 Map.<String, ToLongFunction<TaskStatus.Undone>>of(

@@ -46,7 +46,8 @@ public record OutstandingAction(Setup setup, StatusReader status) implements Act
     public Reply run(Call call) {
         Node data = Node.data();
         for (Task task : TaskChoice.namedOrAll(setup, call)) {
-            for (UndoneItem item : page(task, call.get(KIND), call.exactlyOrEmpty(Parameter.AFTER), call.get(Parameter.PAGE_SIZE))) {
+            for (UndoneItem item :
+                    page(task, call.get(KIND), call.exactlyOrEmpty(Parameter.AFTER), call.get(Parameter.PAGE_SIZE))) {
                 data.add(new Node("item")
                         .with("task", item.task())
                         .with("reference", item.reference().orElse(null))

@@ -11,7 +11,9 @@ import org.longshore.runtime.status.StatusReader;
 /** Says how each task stands, what has run lately, and how fast. Times are in seconds since 1970. */
 public record OverviewAction(StatusReader status) implements Action {
     private static final Parameter<Boolean> FRESH = Parameter.flag(
-            "Fresh", false, "Ask each task's storage and target now, and wait for them. By default an answer of the last seconds will do.");
+            "Fresh",
+            false,
+            "Ask each task's storage and target now, and wait for them. By default an answer of the last seconds will do.");
 
     @Override
     public ActionSpec spec() {

@@ -75,8 +75,13 @@ public final class OverviewXml {
                 .with("held", task.undone().held())
                 .with("allowable", task.undone().allowable())
                 .with("lost", task.undone().lost());
-        task.troubles().forEach(trouble -> node.add(Node.leaf("trouble", trouble.message()).with("kind", trouble.kind().label())));
-        task.sinceStart().recentErrors().forEach(error -> node.add(Node.leaf("recenterror", error.message()).with("time", error.time().getEpochSecond())));
+        task.troubles()
+                .forEach(trouble -> node.add(Node.leaf("trouble", trouble.message())
+                        .with("kind", trouble.kind().label())));
+        task.sinceStart()
+                .recentErrors()
+                .forEach(error -> node.add(Node.leaf("recenterror", error.message())
+                        .with("time", error.time().getEpochSecond())));
         task.roots().forEach(root -> node.add("root", root));
         task.work()
                 .ifPresent(work -> node.add(ResultXml.write(work.progress())
@@ -91,7 +96,9 @@ public final class OverviewXml {
                 task.attribute("name"),
                 TaskStatus.Phase.valueOf(task.attribute("state").toUpperCase(Locale.ROOT)),
                 task.all("trouble").stream()
-                        .map(trouble -> new Trouble(Trouble.Kind.valueOf(trouble.attribute("kind").toUpperCase(Locale.ROOT)), trouble.text()))
+                        .map(trouble -> new Trouble(
+                                Trouble.Kind.valueOf(trouble.attribute("kind").toUpperCase(Locale.ROOT)),
+                                trouble.text()))
                         .toList(),
                 task.texts("root"),
                 Optional.ofNullable(task.attributeOrNull("target")),
@@ -102,12 +109,20 @@ public final class OverviewXml {
                 task.optionalNumber("lastheld").map(Instant::ofEpochMilli),
                 task.optionalNumber("lastfailed").map(Instant::ofEpochMilli),
                 new TaskStatus.SinceStart(
-                        task.number("landed"), task.number("bytes"), task.number("errors"),
+                        task.number("landed"),
+                        task.number("bytes"),
+                        task.number("errors"),
                         task.all("recenterror").stream()
-                                .map(error -> new Tally.RecentError(Instant.ofEpochSecond(error.number("time")), error.text()))
+                                .map(error -> new Tally.RecentError(
+                                        Instant.ofEpochSecond(error.number("time")), error.text()))
                                 .toList()),
                 new TaskStatus.Undone(
-                        task.number("failed"), task.number("parked"), task.number("waiting"), task.number("held"), task.number("allowable"), task.number("lost")),
+                        task.number("failed"),
+                        task.number("parked"),
+                        task.number("waiting"),
+                        task.number("held"),
+                        task.number("allowable"),
+                        task.number("lost")),
                 task.all("stage").stream()
                         .findFirst()
                         .map(stage -> new TaskStatus.Work(

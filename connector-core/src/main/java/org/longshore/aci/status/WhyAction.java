@@ -15,8 +15,8 @@ import org.longshore.wire.xml.Node;
 
 /** Says where a file is, or why it is not there. */
 public record WhyAction(Service service) implements Action {
-    private static final Parameter<String> PATH =
-            Parameter.text("Path", "A name, a pattern with * and ?, a folder, or a file's path at the source or at the target.");
+    private static final Parameter<String> PATH = Parameter.text(
+            "Path", "A name, a pattern with * and ?, a folder, or a file's path at the source or at the target.");
     private static final Parameter<Boolean> CHECK =
             Parameter.flag("Check", false, "For a single file: ask the target whether its copy is as it landed.");
 
@@ -25,7 +25,9 @@ public record WhyAction(Service service) implements Action {
         return ActionSpec.of(
                 "Why",
                 ActionSpec.Role.QUERY,
-                "Finds files, and says where each is or why it is not there. A single one comes with its versions and latest events.", PATH, CHECK);
+                "Finds files, and says where each is or why it is not there. A single one comes with its versions and latest events.",
+                PATH,
+                CHECK);
     }
 
     @Override
@@ -58,7 +60,10 @@ public record WhyAction(Service service) implements Action {
 
     /** Reads this action's answer. */
     public static WhyResult read(Node data) {
-        return new WhyResult(Boolean.parseBoolean(data.textOf("found")), readAnswers(data), data.texts("note").stream().findFirst());
+        return new WhyResult(
+                Boolean.parseBoolean(data.textOf("found")),
+                readAnswers(data),
+                data.texts("note").stream().findFirst());
     }
 
     private static List<WhyAnswer> readAnswers(Node data) {

@@ -1,6 +1,6 @@
 package org.longshore.audit.find;
-import com.google.common.base.Splitter;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,7 +59,8 @@ public final class Finder {
     private Found find(NamePattern pattern) {
         Set<Location> files = new TreeSet<>(Comparator.comparing(Location::path));
         known.search(pattern.plainPart(), row -> {
-            if (pattern.matches(row.source().path()) || (!row.reference().isEmpty() && pattern.matches(row.reference()))) {
+            if (pattern.matches(row.source().path())
+                    || (!row.reference().isEmpty() && pattern.matches(row.reference()))) {
                 files.add(row.source());
             }
             return files.size() < most;
@@ -92,7 +93,9 @@ public final class Finder {
             return candidates.size() < 10 * most;
         });
         Mapping mapping = new Mapping(task, List.of());
-        return candidates.stream().filter(source -> landsAt(source, mapping, wanted)).findFirst();
+        return candidates.stream()
+                .filter(source -> landsAt(source, mapping, wanted))
+                .findFirst();
     }
 
     private boolean landsAt(Location source, Mapping mapping, String reference) {
@@ -101,7 +104,8 @@ public final class Finder {
                     .stat(task.confine(task.reference(source)))
                     .filter(Entry::isFile)
                     .flatMap(file -> mapping.apply(file, Pipeline.Event.ADD))
-                    .filter(document -> target.orElseThrow().resolve(document.reference()).equals(reference))
+                    .filter(document ->
+                            target.orElseThrow().resolve(document.reference()).equals(reference))
                     .isPresent();
         } catch (Failure notThisOne) {
             return false;
@@ -136,7 +140,10 @@ public final class Finder {
         Scanner scanner = new Scanner(task, Filter.none(task));
         try {
             for (Location root : task.namespace().roots()) {
-                if (pattern.mayMatchBelow(root.path()) && scanner.walk(root, visitor).filter(why -> why.fault() != Fault.NOT_FOUND).isPresent()) {
+                if (pattern.mayMatchBelow(root.path())
+                        && scanner.walk(root, visitor)
+                                .filter(why -> why.fault() != Fault.NOT_FOUND)
+                                .isPresent()) {
                     sawAll.set(false);
                 }
             }

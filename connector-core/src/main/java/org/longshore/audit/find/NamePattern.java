@@ -1,7 +1,7 @@
 package org.longshore.audit.find;
-import com.google.common.base.Splitter;
-import com.google.common.base.CharMatcher;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import java.text.Normalizer;
 import java.util.Comparator;
@@ -21,19 +21,25 @@ import org.apache.commons.io.FilenameUtils;
  */
 public record NamePattern(List<String> names, boolean anchored) {
     private static final Pattern ORIGIN = Pattern.compile("^[a-zA-Z][a-zA-Z0-9+.-]+:(//[^/]*|(?=/))");
-    private static final CharMatcher AROUND = CharMatcher.whitespace().or(CharMatcher.anyOf("\"'`\u2018\u2019\u201c\u201d\u200b\ufeff"));
+    private static final CharMatcher AROUND =
+            CharMatcher.whitespace().or(CharMatcher.anyOf("\"'`\u2018\u2019\u201c\u201d\u200b\ufeff"));
     private static final Splitter NAMES = Splitter.on('/').omitEmptyStrings();
     private static final Splitter PLAIN_PARTS = Splitter.onPattern("[^a-z0-9._ -]");
 
     public static NamePattern of(String text) {
         String path = ORIGIN.matcher(text).replaceFirst("");
-        return new NamePattern(namesOf(path).stream().filter(name -> !name.equals(".")).toList(), path.startsWith("/"));
+        return new NamePattern(
+                namesOf(path).stream().filter(name -> !name.equals(".")).toList(), path.startsWith("/"));
     }
 
     /** The text as it was typed, then without the blanks and quotes that pasting adds, then in each Unicode spelling. */
     public static List<String> spellings(String typed) {
         String bare = bare(typed);
-        return Stream.of(typed, bare, Normalizer.normalize(bare, Normalizer.Form.NFC), Normalizer.normalize(bare, Normalizer.Form.NFD))
+        return Stream.of(
+                        typed,
+                        bare,
+                        Normalizer.normalize(bare, Normalizer.Form.NFC),
+                        Normalizer.normalize(bare, Normalizer.Form.NFD))
                 .filter(text -> !text.isEmpty())
                 .distinct()
                 .toList();
@@ -45,7 +51,9 @@ public record NamePattern(List<String> names, boolean anchored) {
 
     /** One spelling for all that a person would call the same name. A colon is {@code %3A} in HDFS. */
     public static String fold(String name) {
-        return Normalizer.normalize(name, Normalizer.Form.NFC).toLowerCase(Locale.ROOT).replace("%3a", ":");
+        return Normalizer.normalize(name, Normalizer.Form.NFC)
+                .toLowerCase(Locale.ROOT)
+                .replace("%3a", ":");
     }
 
     private static List<String> namesOf(String path) {
@@ -61,7 +69,13 @@ public record NamePattern(List<String> names, boolean anchored) {
     }
 
     boolean mayMatchBelow(String folder) {
-        return !anchored || new NamePattern(names.subList(0, Math.min(names.size(), namesOf(folder).size())), true).matches(folder);
+        return !anchored
+                || new NamePattern(
+                                names.subList(
+                                        0,
+                                        Math.min(names.size(), namesOf(folder).size())),
+                                true)
+                        .matches(folder);
     }
 
     /** For a single name: the pattern of the names that contain it. */

@@ -28,7 +28,8 @@ public record HeldContent(String reference, Checksum checksum, Instant ended) {
                 problems::add);
         Checksum checksum = found.isEmpty() ? null : found.get(0).checksum();
         if (checksum == null) {
-            throw Failure.notFound(problems.isEmpty() ? "nothing is kept of " + reference + " from " + time : problems.get(0));
+            throw Failure.notFound(
+                    problems.isEmpty() ? "nothing is kept of " + reference + " from " + time : problems.get(0));
         }
         return new HeldContent(reference, checksum, time);
     }
@@ -38,11 +39,13 @@ public record HeldContent(String reference, Checksum checksum, Instant ended) {
      * rights, so it gives out only content that this very source has had.
      */
     public static HeldContent ofSource(Holdings holdings, Landings landings, Location source, Optional<Instant> time) {
-        Landings.Landing last = landings.last(source, null).orElseThrow(() -> Failure.notFound(source.path() + " has never landed"));
+        Landings.Landing last =
+                landings.last(source, null).orElseThrow(() -> Failure.notFound(source.path() + " has never landed"));
         HeldContent content = time.map(then -> at(holdings, last.reference(), then))
                 .orElseGet(() -> new HeldContent(last.reference(), last.checksum(), landings.endOf(last)));
         if (!landings.hasLanded(source, content.checksum())) {
-            throw Failure.denied("that version of " + last.reference() + " did not come from " + source.path() + "; get it from the target's connector");
+            throw Failure.denied("that version of " + last.reference() + " did not come from " + source.path()
+                    + "; get it from the target's connector");
         }
         return content;
     }

@@ -75,7 +75,8 @@ record LocalConnection(Service service, TroubleWatch troubles) implements Connec
 
     @Override
     public FetchResult fetch(Map<String, String> request) {
-        Supplier<FetchResult> run = () -> Dispatcher.withPlainFailures(() -> new Fetch(service).runNow(Call.of(request)));
+        Supplier<FetchResult> run =
+                () -> Dispatcher.withPlainFailures(() -> new Fetch(service).runNow(Call.of(request)));
         boolean lands = Set.of("Synchronize", "Retry").contains(request.getOrDefault("FetchAction", ""))
                 ? !"true".equals(request.get("DryRun"))
                 : "true".equals(request.get("Repair"));

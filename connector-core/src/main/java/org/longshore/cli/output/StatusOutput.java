@@ -19,8 +19,8 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
     public void print(IntSupplier port) {
         Terminal.say("The " + overview.connector() + " connector is "
                 + (overview.serving()
-                        ? "serving on port " + port.getAsInt() + ", with " + overview.queued()
-                                + " queued" + (overview.paused() ? " and its queue paused" : "")
+                        ? "serving on port " + port.getAsInt() + ", with " + overview.queued() + " queued"
+                                + (overview.paused() ? " and its queue paused" : "")
                         : "not serving"));
         overview.refusedReload().ifPresent(why -> {
             Terminal.say("Its latest reload was refused, so the earlier config runs on. Mend this, and reload:");
@@ -53,7 +53,9 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
                                 "since start",
                                 task.sinceStart().landed() + " landed, "
                                         + task.sinceStart().errors() + " errors"));
-        task.sinceStart().recentErrors().forEach(error -> line("error", Times.FOR_PEOPLE.format(error.time()) + ": " + error.message()));
+        task.sinceStart()
+                .recentErrors()
+                .forEach(error -> line("error", Times.FOR_PEOPLE.format(error.time()) + ": " + error.message()));
     }
 
     private void printSending(TaskStatus task, String target) {
@@ -64,13 +66,17 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
                 .ifPresent(run -> line(
                         "last run",
                         Times.FOR_PEOPLE.format(run.started()) + ": "
-                                + run.summary().counts().describe(RUN_FIGURES) + (run.summary().ending() == RunSummary.Ending.FINISHED ? "" : "; " + run.summary().ending().label())));
+                                + run.summary().counts().describe(RUN_FIGURES)
+                                + (run.summary().ending() == RunSummary.Ending.FINISHED
+                                        ? ""
+                                        : "; " + run.summary().ending().label())));
         line("last success", task.lastSuccess().map(Times.FOR_PEOPLE::format).orElse("never"));
         line("next run", task.nextRun().map(Times.FOR_PEOPLE::format).orElse("not scheduled"));
         TaskStatus.Undone undone = task.undone();
         line(
                 "outstanding",
-                undone.failed() + " failed, " + undone.waiting() + " waiting, " + undone.held() + " deletes held" + (undone.lost() > 0 ? ", " + undone.lost() + " lost (verify lists them)" : ""));
+                undone.failed() + " failed, " + undone.waiting() + " waiting, " + undone.held() + " deletes held"
+                        + (undone.lost() > 0 ? ", " + undone.lost() + " lost (verify lists them)" : ""));
     }
 
     private static String inWords(KeptSizes.Size size) {

@@ -100,7 +100,8 @@ final class SuccessMarkers implements RunHooks {
         List<Row.Claim> claims = markers.stream()
                 .map(marker -> new Row.Claim(marker, "", null, Set.of(Checksum.EMPTY), 0))
                 .toList();
-        Iterator<Optional<Failure>> answers = target.delete(claims, Origin.Keep.NOTHING).iterator();
+        Iterator<Optional<Failure>> answers =
+                target.delete(claims, Origin.Keep.NOTHING).iterator();
         for (String marker : markers) {
             // A conflict means that the file of that name is not empty, and so is no marker of ours.
             answers.next()
@@ -127,7 +128,8 @@ final class SuccessMarkers implements RunHooks {
             ledger.rows().forEachFailed(task.key(), row -> missed.add(row.source(), ""));
             if (!isWholeRun) {
                 // A run of some files alone has not seen the others that are still waiting.
-                new Outstanding(ledger.database(), task.key()).forEach(Outstanding.Kind.WAITING, item -> missed.add(item.source(), ""));
+                new Outstanding(ledger.database(), task.key())
+                        .forEach(Outstanding.Kind.WAITING, item -> missed.add(item.source(), ""));
             }
             AtomicBoolean allKnown = new AtomicBoolean(true);
             missed.drain((source, note) -> markersOf(source)
@@ -137,8 +139,8 @@ final class SuccessMarkers implements RunHooks {
             if (allKnown.get()) {
                 writeAllBut(blocked);
             } else {
-                reporter.note(
-                        "no " + name + " is written, because it is not known which folder a failed file or folder is for");
+                reporter.note("no " + name
+                        + " is written, because it is not known which folder a failed file or folder is for");
             }
         }
     }

@@ -32,7 +32,8 @@ public final class Jobs {
     private final CallCounts calls = new CallCounts();
 
     /** The stores of the tasks that a reload has changed or removed. A request's copy of a task has the same store. */
-    private final Set<Store> outdated = Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
+    private final Set<Store> outdated =
+            Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
 
     private final Environment environment;
     private volatile boolean draining;

@@ -33,8 +33,14 @@ public final class EndProbes {
     /** It returns at once, so that many tasks can be probed together. The result comes within the patience. */
     public CompletableFuture<ProbeResult> ask(Task task, Probing probing) {
         String silent = " has not answered in " + Times.describe(probing.patience());
-        CompletableFuture<Roots> storage = storages.computeIfAbsent(task.key(), key -> new SharedProbe<>(task.environment()))
-                .ask(() -> rootsOf(task), probing, new Roots(Optional.of("its storage" + silent), task.namespace().roots()));
+        CompletableFuture<Roots> storage = storages.computeIfAbsent(
+                        task.key(), key -> new SharedProbe<>(task.environment()))
+                .ask(
+                        () -> rootsOf(task),
+                        probing,
+                        new Roots(
+                                Optional.of("its storage" + silent),
+                                task.namespace().roots()));
         CompletableFuture<Optional<String>> target = sends(task)
                 ? targets.computeIfAbsent(targetOf(task), key -> new SharedProbe<>(task.environment()))
                         .ask(() -> greet(task), probing, Optional.of("its target" + silent))

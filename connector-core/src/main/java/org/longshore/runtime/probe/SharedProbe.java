@@ -29,7 +29,9 @@ final class SharedProbe<T> {
         Instant now = environment.now();
         Answer<T> known = latest;
         // The age is taken without its sign, so that a clock that is set back keeps no answer alive.
-        Duration age = known == null ? probing.oldest() : Duration.between(known.time(), now).abs();
+        Duration age = known == null
+                ? probing.oldest()
+                : Duration.between(known.time(), now).abs();
         if (known != null && age.compareTo(probing.oldest()) < 0) {
             if (age.compareTo(PACE) >= 0) {
                 var unused = pendingOrNew(question, now);
@@ -37,7 +39,8 @@ final class SharedProbe<T> {
             return CompletableFuture.completedFuture(known.value());
         }
         CompletableFuture<T> answer = pendingOrNew(question, now);
-        Duration left = probing.patience().minus(Duration.between(pendingSince, now).abs());
+        Duration left =
+                probing.patience().minus(Duration.between(pendingSince, now).abs());
         return answer.copy().completeOnTimeout(silent, Math.max(0, left.toMillis()), TimeUnit.MILLISECONDS);
     }
 

@@ -93,8 +93,6 @@ public final class StatusReader {
                 : Optional.empty();
     }
 
-    
-
     /** Each task has its share of the list, so that a watched one does not crowd out the rest. */
     private List<Overview.Run> recentRuns() {
         List<Task> senders =
@@ -111,8 +109,6 @@ public final class StatusReader {
         runs.sort(Comparator.comparingLong(Overview.Run::id).reversed());
         return runs;
     }
-
-    
 
     /** @param alive whether a run with no recorded end is under way, as against killed */
     private static Overview.Run describe(Task task, Runs.Item run, boolean alive) {
@@ -154,14 +150,25 @@ public final class StatusReader {
         String after = afterPath.isEmpty() ? Outstanding.WHOLE_TASK.path() : afterPath;
         for (Outstanding.Item item : new Outstanding(database, task.key()).page(Outstanding.Kind.FAILED, after, most)) {
             String path = item.source().path();
-            String outlook = (item.deleting() ? "the delete" : "it") + " is tried again at the next sync, or when retry is run";
-            byPath.put(path, new FailedFile(task.name(), task.reference(item.source()), path, item.reason(), 0, false, outlook));
+            String outlook =
+                    (item.deleting() ? "the delete" : "it") + " is tried again at the next sync, or when retry is run";
+            byPath.put(
+                    path,
+                    new FailedFile(task.name(), task.reference(item.source()), path, item.reason(), 0, false, outlook));
         }
         for (Row row : new Rows(database).failed(task.key(), afterPath, most)) {
             Row.Trouble trouble = row.trouble();
             String path = row.source().path();
-            byPath.put(path, new FailedFile(
-                    task.name(), task.reference(row.source()), path, trouble.reason(), trouble.attempts(), trouble.isParked(), trouble.outlook(task.now())));
+            byPath.put(
+                    path,
+                    new FailedFile(
+                            task.name(),
+                            task.reference(row.source()),
+                            path,
+                            trouble.reason(),
+                            trouble.attempts(),
+                            trouble.isParked(),
+                            trouble.outlook(task.now())));
         }
         return byPath.values().stream().limit(most).toList();
     }
@@ -169,7 +176,8 @@ public final class StatusReader {
     /** One page of what the task's runs have left undone, in order of path. */
     public List<UndoneItem> undone(Task task, Outstanding.Kind kind, String afterPath, int most) {
         boolean outdated = kind == Outstanding.Kind.FAILED
-                && tasks.hasOutdatedFailure(task, service.probes().ask(task, Probing.RECENT).join());
+                && tasks.hasOutdatedFailure(
+                        task, service.probes().ask(task, Probing.RECENT).join());
         return new Outstanding(database, task.key())
                 .page(kind, outdated && afterPath.isEmpty() ? Outstanding.WHOLE_TASK.path() : afterPath, most).stream()
                         .map(item -> new UndoneItem(
@@ -190,7 +198,13 @@ public final class StatusReader {
         return new Losses(database, task.key())
                 .page(afterReference, most).stream()
                         .map(loss -> new UndoneItem(
-                                task.name(), Optional.of(task.reference(loss.source())), loss.reference(), loss.reason(), false, loss.since(), Optional.empty()))
+                                task.name(),
+                                Optional.of(task.reference(loss.source())),
+                                loss.reference(),
+                                loss.reason(),
+                                false,
+                                loss.since(),
+                                Optional.empty()))
                         .toList();
     }
 

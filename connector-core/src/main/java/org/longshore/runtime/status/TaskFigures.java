@@ -16,7 +16,11 @@ import org.longshore.task.Task;
 
 /** What the state file says of one task: what its runs have left undone, and when one last went well. */
 public record TaskFigures(
-        Task task, Map<Outstanding.Kind, Outstanding.Summary> outstanding, long parked, long lost, Optional<Instant> lastSuccess) {
+        Task task,
+        Map<Outstanding.Kind, Outstanding.Summary> outstanding,
+        long parked,
+        long lost,
+        Optional<Instant> lastSuccess) {
     static TaskFigures of(Task task, State state) {
         if (!Setup.sends(task)) {
             return new TaskFigures(task, Map.of(), 0, 0, task.tally().lastLanding());
@@ -26,7 +30,12 @@ public record TaskFigures(
         for (Outstanding.Kind kind : Outstanding.Kind.values()) {
             table.summary(kind).ifPresent(summary -> outstanding.put(kind, summary));
         }
-        return new TaskFigures(task, outstanding, new Rows(state.database()).parkedCount(task.key()), new Losses(state.database(), task.key()).count(), new Runs(state.database()).lastSuccess(task.key()));
+        return new TaskFigures(
+                task,
+                outstanding,
+                new Rows(state.database()).parkedCount(task.key()),
+                new Losses(state.database(), task.key()).count(),
+                new Runs(state.database()).lastSuccess(task.key()));
     }
 
     public long count(Outstanding.Kind kind) {

@@ -39,8 +39,10 @@ final class TaskStatusReader {
 
     List<TaskStatus> read(Probing probing) {
         List<Task> tasks = service.setup().tasks();
-        List<CompletableFuture<ProbeResult>> probes = tasks.stream().map(task -> service.probes().ask(task, probing)).toList();
-        return Streams.zip(tasks.stream(), probes.stream(), (task, ends) -> read(task, ends.join())).toList();
+        List<CompletableFuture<ProbeResult>> probes =
+                tasks.stream().map(task -> service.probes().ask(task, probing)).toList();
+        return Streams.zip(tasks.stream(), probes.stream(), (task, ends) -> read(task, ends.join()))
+                .toList();
     }
 
     private TaskStatus read(Task task, ProbeResult ends) {
@@ -51,9 +53,20 @@ final class TaskStatusReader {
                 own.parked(),
                 own.count(Outstanding.Kind.WAITING),
                 held,
-                Math.max(0, held - ends.lostRoots().stream().mapToLong(outstanding(task)::heldBelow).sum()),
+                Math.max(
+                        0,
+                        held
+                                - ends.lostRoots().stream()
+                                        .mapToLong(outstanding(task)::heldBelow)
+                                        .sum()),
                 own.lost());
-        List<Trouble> troubles = new Troubles(ends, localProblem(task), undone, unfinished(task), service.deadlines().lateness(task.settings())).list();
+        List<Trouble> troubles = new Troubles(
+                        ends,
+                        localProblem(task),
+                        undone,
+                        unfinished(task),
+                        service.deadlines().lateness(task.settings()))
+                .list();
         Optional<Job> job = service.jobs().workingOn(task);
         Tally tally = task.tally();
         return new TaskStatus(
@@ -69,16 +82,25 @@ final class TaskStatusReader {
                 own.newest(Outstanding.Kind.HELD),
                 own.newest(Outstanding.Kind.FAILED),
                 new TaskStatus.SinceStart(
-                        tally.landed(), tally.bytes(), Stream.of(Fault.values()).mapToLong(tally::errors).sum(), tally.recentErrors()),
+                        tally.landed(),
+                        tally.bytes(),
+                        Stream.of(Fault.values()).mapToLong(tally::errors).sum(),
+                        tally.recentErrors()),
                 undone,
                 job.map(running -> new TaskStatus.Work(
-                        running.action(), running.token(), running.started(), running.report().progress())));
+                        running.action(),
+                        running.token(),
+                        running.started(),
+                        running.report().progress())));
     }
 
     /** Whether the failure of the whole task is that its target was down, which it no longer is. */
     boolean hasOutdatedFailure(Task task, ProbeResult ends) {
         return ends.target().isEmpty()
-                && new Runs(database).unfinished(task.key()).filter(run -> run.ending() == UnfinishedRun.Ending.NOT_BEGUN).isPresent()
+                && new Runs(database)
+                        .unfinished(task.key())
+                        .filter(run -> run.ending() == UnfinishedRun.Ending.NOT_BEGUN)
+                        .isPresent()
                 && outstanding(task).find(Outstanding.WHOLE_TASK).isPresent();
     }
 
@@ -112,7 +134,9 @@ final class TaskStatusReader {
                         .filter(run -> service.state().isHeldByAnother()
                                 || service.jobs()
                                         .turnOf(task.key())
-                                        .filter(job -> !job.started().truncatedTo(ChronoUnit.MILLIS).isAfter(run.started()))
+                                        .filter(job -> !job.started()
+                                                .truncatedTo(ChronoUnit.MILLIS)
+                                                .isAfter(run.started()))
                                         .isPresent())
                         .findFirst();
     }
@@ -133,6 +157,8 @@ final class TaskStatusReader {
         if (service.queue().holds(task)) {
             return TaskStatus.Phase.QUEUED;
         }
-        return troubles.isEmpty() ? TaskStatus.Phase.IDLE : troubles.get(0).kind().phase();
+        return troubles.isEmpty()
+                ? TaskStatus.Phase.IDLE
+                : troubles.get(0).kind().phase();
     }
 }

@@ -15,16 +15,30 @@ import org.longshore.runtime.probe.ProbeResult;
  * @param unfinished empty also while the run is under way
  */
 record Troubles(
-        ProbeResult ends, Optional<String> localProblem, TaskStatus.Undone undone, Optional<UnfinishedRun> unfinished, Optional<String> late) {
+        ProbeResult ends,
+        Optional<String> localProblem,
+        TaskStatus.Undone undone,
+        Optional<UnfinishedRun> unfinished,
+        Optional<String> late) {
 
     /** The gravest comes first. */
     List<Trouble> list() {
         return Stream.of(
                         of(Trouble.Kind.STORAGE_DOWN, ends.storage().or(() -> localProblem)),
                         of(Trouble.Kind.TARGET_DOWN, ends.target()),
-                        counted(Trouble.Kind.LOST, undone.lost(), "landed copy is", "landed copies are", "missing or altered"),
+                        counted(
+                                Trouble.Kind.LOST,
+                                undone.lost(),
+                                "landed copy is",
+                                "landed copies are",
+                                "missing or altered"),
                         counted(Trouble.Kind.FAILING, undone.failed(), "failure is", "failures are", "outstanding"),
-                        counted(Trouble.Kind.PARKED, undone.parked(), "file is", "files are", "parked until retry is run"),
+                        counted(
+                                Trouble.Kind.PARKED,
+                                undone.parked(),
+                                "file is",
+                                "files are",
+                                "parked until retry is run"),
                         counted(Trouble.Kind.HELD, undone.held(), "delete is", "deletes are", "held by the guard"),
                         of(Trouble.Kind.LATE, late),
                         of(Trouble.Kind.UNFINISHED, unfinished.map(Troubles::describe)))
@@ -38,7 +52,9 @@ record Troubles(
     }
 
     private static Optional<Trouble> counted(Trouble.Kind kind, long count, String one, String many, String rest) {
-        return count == 0 ? Optional.empty() : Optional.of(new Trouble(kind, count + " " + (count == 1 ? one : many) + " " + rest));
+        return count == 0
+                ? Optional.empty()
+                : Optional.of(new Trouble(kind, count + " " + (count == 1 ? one : many) + " " + rest));
     }
 
     private static String describe(UnfinishedRun run) {

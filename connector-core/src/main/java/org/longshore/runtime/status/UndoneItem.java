@@ -15,6 +15,7 @@ public record UndoneItem(
         String task,
         Optional<String> reference,
         String path,
-        String message, boolean deleting,
+        String message,
+        boolean deleting,
         Instant since,
         Optional<String> outlook) {}

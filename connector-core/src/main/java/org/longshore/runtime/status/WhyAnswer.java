@@ -30,7 +30,8 @@ public record WhyAnswer(
         String status,
         List<String> lines,
         List<Earlier> versions,
-        Optional<String> versionsUnknown, boolean hasCopy,
+        Optional<String> versionsUnknown,
+        boolean hasCopy,
         List<String> events) {
 
     /**
@@ -48,8 +49,15 @@ public record WhyAnswer(
     /** The same with one more line, and with another status unless that is empty text. */
     WhyAnswer adding(String newStatus, String line) {
         return new WhyAnswer(
-                task, source, reference, newStatus.isEmpty() ? status : newStatus,
-                Stream.concat(lines.stream(), Stream.of(line)).toList(), versions, versionsUnknown, hasCopy, events);
+                task,
+                source,
+                reference,
+                newStatus.isEmpty() ? status : newStatus,
+                Stream.concat(lines.stream(), Stream.of(line)).toList(),
+                versions,
+                versionsUnknown,
+                hasCopy,
+                events);
     }
 
     static WhyAnswer of(Explanation explanation, boolean hasCopy) {

@@ -41,7 +41,9 @@ public final class WhySearch {
         this.check = check;
         database = service.state().database();
         senders = service.setup().tasks().stream().filter(Setup::sends).toList();
-        receivers = service.setup().tasks().stream().filter(task -> !Setup.sends(task) && task.store().isWritable()).toList();
+        receivers = service.setup().tasks().stream()
+                .filter(task -> !Setup.sends(task) && task.store().isWritable())
+                .toList();
     }
 
     public WhyResult search(String text) {
@@ -57,7 +59,8 @@ public final class WhySearch {
     private List<Match> named(String text) {
         List<String> spellings = NamePattern.spellings(text);
         return Stream.<Function<String, Stream<Match>>>of(this::knownSources, this::futureSources, this::received)
-                .flatMap(way -> spellings.stream().map(spelling -> way.apply(spelling).toList()))
+                .flatMap(way ->
+                        spellings.stream().map(spelling -> way.apply(spelling).toList()))
                 .filter(matches -> !matches.isEmpty())
                 .findFirst()
                 .orElse(List.of());
@@ -71,26 +74,34 @@ public final class WhySearch {
     }
 
     private Stream<Match> futureSources(String reference) {
-        return senders.stream().flatMap(task -> finder(task).sourceFor(reference).map(file -> new Match(task, file)).stream());
+        return senders.stream()
+                .flatMap(task -> finder(task).sourceFor(reference).map(file -> new Match(task, file)).stream());
     }
 
     private Stream<Match> received(String reference) {
         return receiverOf(reference)
                 .map(task -> new Match(task, task.confine(reference)))
-                .filter(match -> match.task().source().stat(match.file()).filter(Entry::isFile).isPresent()
+                .filter(match -> match.task()
+                                .source()
+                                .stat(match.file())
+                                .filter(Entry::isFile)
+                                .isPresent()
                         || !new StoredHoldings(match.task()).earlier(reference).isEmpty())
                 .stream();
     }
 
     private Optional<Task> receiverOf(String reference) {
-        return receivers.stream().filter(task -> task.namespace().holds(reference)).findFirst();
+        return receivers.stream()
+                .filter(task -> task.namespace().holds(reference))
+                .findFirst();
     }
 
     private WhyResult matching(String text) {
         String pattern = NamePattern.bare(text).isEmpty() ? text : NamePattern.bare(text);
         List<Match> matches = new ArrayList<>();
         boolean sawAll = true;
-        // What a receiving task holds is searched only if no source matches, or a copy would be listed beside its source.
+        // What a receiving task holds is searched only if no source matches, or a copy would be listed beside its
+        // source.
         for (List<Task> tasks : List.of(senders, receivers)) {
             for (Task task : matches.isEmpty() ? tasks : List.<Task>of()) {
                 Finder.Found found = finder(task).find(pattern);
@@ -106,7 +117,8 @@ public final class WhySearch {
                 switch (matches.size()) {
                     case 0 -> nothing(pattern);
                     case 1 -> List.of(inFull(matches.get(0)));
-                    default -> matches.stream().limit(MOST_MATCHES).map(this::briefly).toList();
+                    default ->
+                        matches.stream().limit(MOST_MATCHES).map(this::briefly).toList();
                 },
                 sawAll && matches.size() <= MOST_MATCHES ? Optional.empty() : note);
     }
@@ -120,29 +132,41 @@ public final class WhySearch {
                 .toList();
         return !answers.isEmpty()
                 ? answers
-                : List.of(receiverOf(text).map(task -> inFull(new Match(task, task.confine(text)))).orElseGet(() -> outside(text)));
+                : List.of(receiverOf(text)
+                        .map(task -> inFull(new Match(task, task.confine(text))))
+                        .orElseGet(() -> outside(text)));
     }
 
     private WhyAnswer outside(String text) {
-        if (senders.stream().flatMap(task -> TargetStamp.lastHandshake(task, database).stream()).flatMap(target -> target.rootReferences().stream()).anyMatch(root -> Location.holds(root, text))) {
-            return WhyAnswer.unknown("absent", "No file has landed at " + text + ", and no source was found that would.");
+        if (senders.stream()
+                .flatMap(task -> TargetStamp.lastHandshake(task, database).stream())
+                .flatMap(target -> target.rootReferences().stream())
+                .anyMatch(root -> Location.holds(root, text))) {
+            return WhyAnswer.unknown(
+                    "absent", "No file has landed at " + text + ", and no source was found that would.");
         }
         String roots = senders.stream().map(task -> task.namespace().describe()).collect(Collectors.joining(", "));
-        return WhyAnswer.unknown("outside", senders.isEmpty()
-                ? "No task of this connector has ingestion enabled. Ask the connector that sends the files."
-                : text + " is outside every root (" + roots + "), and no file has landed at that reference.");
+        return WhyAnswer.unknown(
+                "outside",
+                senders.isEmpty()
+                        ? "No task of this connector has ingestion enabled. Ask the connector that sends the files."
+                        : text + " is outside every root (" + roots + "), and no file has landed at that reference.");
     }
 
     private WhyAnswer inFull(Match match) {
         Task task = match.task();
         if (!Setup.sends(task)) {
-            return WhyAnswer.of(Explanation.atTarget(task, task.reference(match.file()), new StoredHoldings(task)), false);
+            return WhyAnswer.of(
+                    Explanation.atTarget(task, task.reference(match.file()), new StoredHoldings(task)), false);
         }
         // The check comes first, so that the explanation goes by what it has found.
         Optional<CopyCheck.Result> checked = check
                 ? Optional.of(new CopyCheck(task, database, service.transports()).check(match.file()))
                 : Optional.empty();
-        boolean hasCopy = new Landings(database, task.key()).last(match.file(), null).filter(last -> last.kind() == Landings.Kind.LANDED).isPresent();
+        boolean hasCopy = new Landings(database, task.key())
+                .last(match.file(), null)
+                .filter(last -> last.kind() == Landings.Kind.LANDED)
+                .isPresent();
         WhyAnswer answer = WhyAnswer.of(explainer(task).explain(match.file(), isRunning(task)), hasCopy);
         if (checked.isPresent() && checked.get().status().equals(answer.status())) {
             // The explanation has told of the loss already.
@@ -150,10 +174,14 @@ public final class WhySearch {
         }
         if (checked.isPresent()) {
             // A copy that is in order says nothing of a newer version that has failed or is waiting.
-            boolean decides = checked.get().status().equals("lost") || Set.of("landed", "lost").contains(answer.status());
-            return answer.adding(decides ? checked.get().status() : "", checked.get().sentence());
+            boolean decides = checked.get().status().equals("lost")
+                    || Set.of("landed", "lost").contains(answer.status());
+            return answer.adding(
+                    decides ? checked.get().status() : "", checked.get().sentence());
         }
-        return answer.status().equals("landed") ? answer.adding("", "That is what the ledger says; the target was not asked.") : answer;
+        return answer.status().equals("landed")
+                ? answer.adding("", "That is what the ledger says; the target was not asked.")
+                : answer;
     }
 
     private WhyAnswer briefly(Match match) {
@@ -162,7 +190,14 @@ public final class WhySearch {
         return WhyAnswer.of(
                 Setup.sends(task)
                         ? explainer(task).explainBriefly(match.file(), isRunning(task))
-                        : new Explanation(task.name(), null, reference, "stored", List.of(reference + " is here."), new Explanation.Earlier(List.of(), null), List.of()),
+                        : new Explanation(
+                                task.name(),
+                                null,
+                                reference,
+                                "stored",
+                                List.of(reference + " is here."),
+                                new Explanation.Earlier(List.of(), null),
+                                List.of()),
                 false);
     }
 

@@ -114,7 +114,8 @@ public final class BatchSender {
             List<Transfer> claimed = new ArrayList<>();
             claims.ledger()
                     .transaction(() -> changed.stream().filter(this::claim).forEach(claimed::add));
-            List<Transfer> toSend = keep(announce(claimed), transfer -> transfer.mayBeSent() && !adoptIfThere(transfer));
+            List<Transfer> toSend =
+                    keep(announce(claimed), transfer -> transfer.mayBeSent() && !adoptIfThere(transfer));
             if (!toSend.isEmpty()) {
                 request(toSend);
             }
@@ -165,8 +166,7 @@ public final class BatchSender {
 
         private boolean claim(Transfer transfer) {
             Optional<Failure> conflict = claims.claim(transfer);
-            conflict.ifPresentOrElse(
-                    failure -> toRecord.add(() -> outcomes.notLanded(transfer, failure)), () -> {
+            conflict.ifPresentOrElse(failure -> toRecord.add(() -> outcomes.notLanded(transfer, failure)), () -> {
                 hooks.forEach(hook -> hook.referenceClaimed(transfer));
                 tellClaimed(transfer);
             });

@@ -53,7 +53,8 @@ public record CopyRemover(Mapping mapping, Ledger ledger, RunReporter reporter, 
                                 row.source(),
                                 failure.after("its copy is not deleted, because the script failed with TYPE=DELETE: "));
             }
-            if (batch.size() >= Math.max(SMALLEST_BATCH, remover.target().handshake().batchSize())) {
+            if (batch.size()
+                    >= Math.max(SMALLEST_BATCH, remover.target().handshake().batchSize())) {
                 send();
             }
         }
@@ -110,8 +111,7 @@ public record CopyRemover(Mapping mapping, Ledger ledger, RunReporter reporter, 
     private boolean refused(Row row, Failure failure) {
         reporter.deleteFailed(row.source(), failure);
         ledger.addEvent(row.source(), History.Kind.FAILED, row.requireClaim().reference(), null, failure.getMessage());
-        boolean nothingOfOursIsThere =
-                RetryLoop.holdsOtherContent(failure);
+        boolean nothingOfOursIsThere = RetryLoop.holdsOtherContent(failure);
         if (nothingOfOursIsThere) {
             ledger.forget(row);
         }

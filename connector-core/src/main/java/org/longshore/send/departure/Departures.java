@@ -60,7 +60,9 @@ public final class Departures {
         for (Location source : sources) {
             control.checkpoint();
             ledger.find(source)
-                    .filter(row -> Departure.decide(row, filter.excludes(row.lastSeen()).isPresent(), false, policy) == Departure.DELETE)
+                    .filter(row -> Departure.decide(
+                                    row, filter.excludes(row.lastSeen()).isPresent(), false, policy)
+                            == Departure.DELETE)
                     .filter(row -> remover.isGone(task.source(), source))
                     .ifPresent(row -> removal.add(row, () -> {
                         ledger.deleted(row);
@@ -129,7 +131,8 @@ public final class Departures {
         }
         // They are noted first, because one that goes with no answer leaves no conflict to find it by again.
         Outbox inTheWay = new Outbox(ledger.database(), task.key(), "retire");
-        Consumer<Row> retire = row -> ledger.later(() -> inTheWay.add(row.source().path()));
+        Consumer<Row> retire =
+                row -> ledger.later(() -> inTheWay.add(row.source().path()));
         conflicts.forEach(file -> {
             ledger.rows().forEachGone(task.key(), file, retire);
             for (Location above = file.parent(); !above.equals(Location.TOP); above = above.parent()) {

@@ -103,7 +103,10 @@ public final class PendingDeletes implements AutoCloseable {
             }
         });
         removal.finish();
-        mounts.accept(Sets.union(held.keySet(), Sets.filter(guarded, this::isLeftForLater)), coverage, reporter.countOf(Count.DELETED) > 0);
+        mounts.accept(
+                Sets.union(held.keySet(), Sets.filter(guarded, this::isLeftForLater)),
+                coverage,
+                reporter.countOf(Count.DELETED) > 0);
     }
 
     /** A run that allows reviewed deletes makes no others, even if the guard would let them pass. */
