@@ -1,5 +1,5 @@
 @echo off
-rem Starts the file-system connector on Windows, from the package. It is untested: see docs\how-to\install.md.
+rem Starts the file-system connector on Windows, from the package. It is untested: see docs\how-to\windows.md.
 rem
 rem   JAVA_HOME  the Java to use, 17 or later; default: the java on the PATH
 rem   JAVA_OPTS  JVM options

@@ -110,7 +110,7 @@ class PackageIT {
                         "bin/longshore.cmd",
                         "config/filesystem.cfg",
                         "config/flows/hadoop.cfg",
-                        "docs/how-to/install.md",
+                        "docs/how-to/service.md",
                         "lua-scripts/hdfs-reference.lua",
                         "systemd/longshore-filesystem.service",
                         "systemd/longshore-hadoop.service"))

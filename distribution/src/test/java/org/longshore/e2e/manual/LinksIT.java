@@ -38,10 +38,12 @@ class LinksIT {
     }
 
     @Test
-    void theReadmeListsEveryPage() throws IOException {
-        assertThat(Page.read("README.md").text())
+    void theIndexListsEveryPage() throws IOException {
+        Path docs = Launcher.home().resolve("docs");
+        assertThat(Page.read("docs/README.md").text())
                 .contains(manual().stream()
-                        .map(page -> "](" + Launcher.home().relativize(page) + ")")
+                        .filter(page -> !page.equals(docs.resolve("README.md")))
+                        .map(page -> "](" + docs.relativize(page) + ")")
                         .toList());
     }
 

@@ -29,6 +29,16 @@ record Page(String text) {
         return new Page(with("" + example, example).text.replaceAll("\\b" + example + "\\b", "" + port));
     }
 
+    /** The page without the section that has this heading, and without all that follows it. */
+    Page upTo(String heading) {
+        return new Page(text.substring(0, with(heading, heading).text.indexOf(heading)));
+    }
+
+    /** The page with commands before it, which set up what it takes for granted. */
+    Page after(String commands) {
+        return new Page("```sh\n" + commands + "```\n" + text);
+    }
+
     List<Block> blocks() {
         return FENCE.matcher(text)
                 .results()

@@ -33,7 +33,7 @@ class WalkthroughsIT {
     }
 
     @Test
-    void gettingStartedLandsAndVerifiesAFolder() throws IOException {
+    void theTutorialLandsAndVerifiesAFolder() throws IOException {
         int hdfs = Ports.free();
         int web = Ports.free();
         Page page = Page.read("docs/tutorial.md")
@@ -64,23 +64,18 @@ class WalkthroughsIT {
     void theReadmeLandsAFolderInACluster() throws IOException {
         HdfsFolder landing = Shared.hdfs().newFolder();
         Path source = site.write("docs/a.txt", "a").getParent();
-        HdfsFolder copied = Shared.hdfs().newFolder();
         Page page = Page.read("README.md")
-                .with("hdfs://namenode:8020/landing --verify", copied.uri() + " --verify")
-                // DemoIT runs the demo, and the other two lines run this test.
+                // DemoIT runs the demo, and the other line runs this test.
                 .with("bin/longshore demo ", "# ")
-                .with("mvn verify -Pfull ", "# ")
                 .with("mvn verify  ", "# ")
                 .with("bin/longshore", "longshore")
-                .with("longshore init", init())
                 .with("/srv/docs", source)
                 .with("hdfs://namenode:8020/landing", landing.uri());
         assertThat(page.blocks("sh")).noneMatch(block -> block.contains("mvn "));
 
-        Reader.follow(site, page, List.of(), hadoop);
+        Reader.follow(site, page, List.of());
 
         landing.assertMirrors(source);
-        copied.assertMirrors(source);
     }
 
     @Test
