@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.longshore.e2e.harness.Site;
 import org.longshore.e2e.harness.Unprivileged;
+import org.longshore.e2e.manual.Links;
 import org.longshore.tools.process.Launcher;
 import org.longshore.tools.process.Outcome;
 
@@ -115,6 +116,11 @@ class PackageIT {
                         "systemd/longshore-filesystem.service",
                         "systemd/longshore-hadoop.service"))
                 .allSatisfy(name -> assertThat(HOME.resolve(name)).isNotEmptyFile());
+    }
+
+    @Test
+    void theManualLinksOnlyToWhatItHolds() throws IOException {
+        assertThat(Links.deadIn(HOME)).isEmpty();
     }
 
     @Test
