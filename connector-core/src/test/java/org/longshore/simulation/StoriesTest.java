@@ -137,6 +137,60 @@ class StoriesTest {
         assertThat(world.target.files().keySet()).allMatch(path -> path.endsWith("/a"));
     }
 
+    @Test
+    void aFolderIsJournalledAgainAfterItsRemovalFromTheJournalSeemedToFail() {
+        put("/in/a", "first");
+        world.sender.sync();
+        fail("after commits staging", Fault.UNAVAILABLE);
+        world.receiver.sweep();
+        put("/in/b", "second");
+        crash("after closes /out/1/", world.receiverMachine);
+        world.sender.sync();
+        world.receiver.sweep();
+        assertThat(world.target.files().keySet()).containsOnly("/out/1/a", "/out/1/b");
+    }
+
+    @Test
+    void aCopyIntoTheArchiveThatWasCutOffIsSweptBeforeTheNextAttempt() {
+        world.source.mount(world.source.folder("/done", 0755), world.source.newVolume());
+        world.set("MoveAfterIngest", "/done");
+        put("/in/a", "data");
+        fail("after writes /done/", Fault.FAILED);
+        fail("before removes /done/", Fault.FAILED);
+        world.sender.sync();
+        fail("before lists /done", Fault.FAILED);
+        world.sender.sync();
+        assertThat(world.source.files().keySet()).filteredOn(path -> path.startsWith("/done")).containsOnly("/done/a");
+    }
+
+    @Test
+    void aCopyThatWasToGiveWayStaysIfItsFileIsBack() {
+        put("/in/d", "file");
+        world.sender.sync();
+        world.producers.perform(() -> world.source.unlink("/in/d"));
+        put("/in/d/a", "inside");
+        crash("before requests delete", world.senderMachine);
+        world.sender.sync();
+        world.producers.perform(() -> world.source.unlink("/in/d"));
+        put("/in/d", "back");
+        fail("before lists /in", Fault.FAILED);
+        world.sender.sync();
+        assertThat(copy("d")).isEqualTo("file");
+    }
+
+    @Test
+    void aShareStaysHeldWhileAProducerFillsItsMountPointAndAnotherFileComesBack() {
+        Runnable unmount = mirrorOfAShare();
+        world.sender.sync();
+        unmount.run();
+        world.producers.perform(() -> world.source.unlink("/in/a"));
+        put("/in/m/bare", "new");
+        world.sender.sync();
+        put("/in/a", "back");
+        world.sender.sync();
+        assertThat(copy("m/a")).isEqualTo("shared");
+    }
+
     /** Returns what unmounts the share. */
     private Runnable mirrorOfAShare() {
         world.set("IngestEnableDeletes", "True");

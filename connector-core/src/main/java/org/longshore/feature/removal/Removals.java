@@ -4,6 +4,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.longshore.ledger.Row;
@@ -15,6 +16,8 @@ import org.longshore.state.Pages;
 
 /** Sources that have been taken away, and are still watched for a writer that had them open. */
 public record Removals(Database database, String task) {
+    private static final String COLUMNS = "name, source, archived, reference, mapping, checksum, modified, inode, time";
+
     static final List<String> TABLES = List.of(
             """
             CREATE TABLE IF NOT EXISTS removal (
@@ -67,6 +70,12 @@ public record Removals(Database database, String task) {
         database.update("DELETE FROM removal WHERE task = ? AND name = ?", task, removal.name());
     }
 
+    /** The removal that is still watched, or still to be copied, at this place of the archive. */
+    public Optional<Removal> at(Location archived) {
+        return database.first(
+                "SELECT " + COLUMNS + " FROM removal WHERE archived = ? AND task = ?", Removals::read, archived.path(), task);
+    }
+
     /** Its archive is on another file system, so it is about to be hidden and then copied there. */
     public void startCopying(Removal removal) {
         copying().add(removal.name());
@@ -93,7 +102,7 @@ public record Removals(Database database, String task) {
         Pages.forEach(
                 "",
                 after -> database.query(
-                        "SELECT name, source, archived, reference, mapping, checksum, modified, inode, time FROM removal WHERE task = ? AND name > ? ORDER BY name LIMIT ?",
+                        "SELECT " + COLUMNS + " FROM removal WHERE task = ? AND name > ? ORDER BY name LIMIT ?",
                         Removals::read,
                         task,
                         after,

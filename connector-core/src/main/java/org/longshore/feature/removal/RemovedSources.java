@@ -154,13 +154,7 @@ final class RemovedSources {
             control.checkpoint();
             try {
                 Location archived = removal.archived();
-                Optional<Location> place = Stream.of(
-                                hidingPlaces(removal).stream(),
-                                Stream.ofNullable(archived),
-                                placesUnderAnyRoot(removal))
-                        .flatMap(places -> places)
-                        .filter(candidate -> isAt(candidate, removal))
-                        .findFirst();
+                Optional<Location> place = placeOf(removal);
                 boolean isCopying = table.isCopying(removal);
                 if (archived != null && isCopying) {
                     store.sweep(archived.parent(), contextOf(removal).names());
@@ -182,6 +176,30 @@ final class RemovedSources {
             }
         });
         ledger.flush();
+    }
+
+    private Optional<Location> placeOf(Removals.Removal removal) {
+        return Stream.of(hidingPlaces(removal).stream(), Stream.ofNullable(removal.archived()), placesUnderAnyRoot(removal))
+                .flatMap(places -> places)
+                .filter(candidate -> isAt(candidate, removal))
+                .findFirst();
+    }
+
+    /**
+     * Whether no hidden file is still waiting to be copied to this empty place of the archive. If an earlier attempt has
+     * put its file back, this clears up after it, because the next removal takes its record.
+     */
+    boolean isFree(Location archived) {
+        Removals.Removal earlier = table.at(archived).filter(table::isCopying).orElse(null);
+        if (earlier == null) {
+            return true;
+        }
+        if (placeOf(earlier).isPresent()) {
+            return false;
+        }
+        store.sweep(archived.parent(), contextOf(earlier).names());
+        table.remove(earlier);
+        return true;
     }
 
     void checkFailed(Removals.Removal removal, Failure failure) {

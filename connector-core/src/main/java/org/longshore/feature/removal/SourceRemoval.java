@@ -177,7 +177,7 @@ final class SourceRemoval implements RunHooks {
     private Optional<Location> placeInArchive(Location source) {
         return SourceRemovalFeature.archive(task.settings(), task.source())
                 .map(archive -> archive.resolve(task.namespace().below(source)))
-                .map(to -> task.source().stat(to).isEmpty()
+                .map(to -> task.source().stat(to).isEmpty() && removed.isFree(to)
                         ? to
                         : to.parent().child(to.name() + "." + Times.IN_NAMES.format(task.now())));
     }

@@ -132,7 +132,8 @@ public final class Sweeper {
                 .filter(folder -> folder.getValue() == 0 && !toSweep.contains(folder.getKey()))
                 .map(Map.Entry::getKey)
                 .toList();
-        journal.remove(idle);
+        // In this order, a folder is entered again at its next use even if this write seems to fail and has not.
         idle.forEach(users::remove);
+        journal.remove(idle);
     }
 }

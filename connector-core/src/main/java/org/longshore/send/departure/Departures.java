@@ -31,6 +31,7 @@ public final class Departures {
     private final Ledger ledger;
     private final RunReporter reporter;
     private final Target target;
+    private boolean lateRequestsRefused;
 
     public Departures(Task task, Policy policy, Filter filter, CopyRemover remover, Control control) {
         this.task = task;
@@ -115,7 +116,10 @@ public final class Departures {
         if (claim.isSettled() || !target.handshake().holds(claim.reference())) {
             return row;
         }
-        target.shutOutEarlierRuns(claim.reference());
+        if (!lateRequestsRefused) {
+            target.refuseLateRequests(claim.reference());
+            lateRequestsRefused = true;
+        }
         return target.copiesAt(List.of(claim.reference()), row.seen().size())
                 .get(0)
                 .filter(copy ->
@@ -146,10 +150,15 @@ public final class Departures {
         inTheWay.forEach(source -> ledger.find(new Location(source))
                 .filter(row -> row.status() == Row.Status.GONE)
                 .ifPresentOrElse(
-                        row -> removal.add(row, () -> {
-                            ledger.retired(row);
-                            inTheWay.remove(source);
-                        }),
+                        row -> {
+                            // The file may have come back since an earlier run noted it.
+                            if (remover.isGone(task.source(), row.source())) {
+                                removal.add(row, () -> {
+                                    ledger.retired(row);
+                                    inTheWay.remove(source);
+                                });
+                            }
+                        },
                         () -> ledger.later(() -> inTheWay.remove(source))));
         removal.finish();
     }

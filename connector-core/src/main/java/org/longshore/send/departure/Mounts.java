@@ -156,12 +156,15 @@ public final class Mounts implements AutoCloseable {
         }
     }
 
-    /** A folder of the root that has been swapped and has lost most of its files, which a newer copy of it would not have. */
-    Optional<Location> swappedIn(Location root, long lastId) {
+    /**
+     * A folder of the root that has been swapped and has lost most of its files, which a newer copy of it would not have.
+     * Once deletes are held, any loss will do, because a producer may since have filled the bare mount point.
+     */
+    Optional<Location> swappedIn(Location root, long lastId, boolean wasHeld) {
         return missingInSwapped.entrySet().stream()
                 .filter(folder -> task.namespace().rootOf(folder.getKey()).equals(Optional.of(root)))
                 .filter(folder ->
-                        2 * folder.getValue() > ledger.rows().claimsBelow(task.key(), folder.getKey(), lastId))
+                        wasHeld || 2 * folder.getValue() > ledger.rows().claimsBelow(task.key(), folder.getKey(), lastId))
                 .map(Map.Entry::getKey)
                 .findFirst();
     }

@@ -124,17 +124,15 @@ public final class PendingDeletes implements AutoCloseable {
         if (allowed.contains(root)) {
             return Optional.of("has lost further files since its deletes were reviewed");
         }
+        Optional<Long> heldBefore = new Facts(ledger.database()).get(heldFact(root)).map(count -> Long.valueOf("0" + count));
         return DeletionGuard.reasonToHold(
                 new DeletionGuard.Root(
                         root,
                         coverage.isEmpty(root),
-                        mounts.swappedIn(root, lastId).orElse(null),
+                        mounts.swappedIn(root, lastId, heldBefore.isPresent()).orElse(null),
                         missing,
                         landedIn(root),
-                        new Facts(ledger.database())
-                                .get(heldFact(root))
-                                .map(count -> Long.valueOf("0" + count))
-                                .orElse(null)),
+                        heldBefore.orElse(null)),
                 task.namespace(),
                 policy);
     }

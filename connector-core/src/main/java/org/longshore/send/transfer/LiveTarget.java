@@ -45,8 +45,8 @@ public record LiveTarget(Task task, Transport transport, TargetStamp stamp, Cont
     }
 
     @Override
-    public void shutOutEarlierRuns(String reference) {
-        stamp.advance(reference);
+    public void refuseLateRequests(String reference) {
+        stamp.renew(reference);
     }
 
     void enqueue(String token, List<Transfer> transfers) {

@@ -19,8 +19,8 @@ public interface Target {
     /** Names this run in each change that it makes. */
     Origin origin();
 
-    /** Has the target refuse the late requests of earlier runs, so that what it now has at this reference stays so. */
-    default void shutOutEarlierRuns(String reference) {}
+    /** Has the target refuse every request so far that comes late, so that what it now has at this reference stays so. */
+    default void refuseLateRequests(String reference) {}
 
     /** One outcome for each transfer, in order. */
     List<Outcome> send(List<Transfer> transfers);
