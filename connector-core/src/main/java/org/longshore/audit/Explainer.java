@@ -184,8 +184,8 @@ public final class Explainer {
         return !events.isEmpty()
                 && new Runs(ledger.database())
                         .latest(task.key(), 1).stream()
-                                .anyMatch(run ->
-                                        run.id() == events.get(events.size() - 1).run());
+                                .anyMatch(run -> run.id()
+                                        == events.get(events.size() - 1).run());
     }
 
     private Optional<Location> linkAbove(Location source) {

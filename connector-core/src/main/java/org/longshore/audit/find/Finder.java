@@ -1,7 +1,6 @@
 package org.longshore.audit.find;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -31,6 +30,8 @@ public final class Finder {
     private static final Duration LONGEST_WALK = Duration.ofSeconds(3);
 
     /**
+     * The result of a search.
+     *
      * @param files in order of path
      * @param sawAll false if some folder could not be searched, or not in time
      */
@@ -85,7 +86,7 @@ public final class Finder {
             task.namespace().roots().forEach(root -> candidates.add(root.resolve(below)));
             candidates.add(Location.TOP.resolve(below));
         }
-        NamePattern name = NamePattern.of(Iterables.getLast(names));
+        NamePattern name = NamePattern.of(names.get(names.size() - 1));
         known.search(name.plainPart(), row -> {
             if (name.matches(row.source().name())) {
                 candidates.add(row.source());
