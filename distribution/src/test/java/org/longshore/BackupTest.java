@@ -1,7 +1,6 @@
 package org.longshore;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.nio.file.FileSystem;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -46,7 +45,8 @@ class BackupTest {
     }
 
     private void startSender(String... lines) throws IOException {
-        sender.configure(target.asTarget(), "0=T", "[T]", "DirectoryPathCSVs=in", String.join("\n", lines)).start();
+        sender.configure(target.asTarget(), "0=T", "[T]", "DirectoryPathCSVs=in", String.join("\n", lines))
+                .start();
     }
 
     private static Path backUp(Served connector) {
@@ -71,7 +71,8 @@ class BackupTest {
         sender.sync("T");
         assertThat(target.files("out")).isEqualTo(Map.of("a", "three", "c", "c"));
         assertThat(backup).hasParent(sender.folder.resolve("backups"));
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(backup))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(backup)))
+                .isEqualTo("rw-------");
     }
 
     @Test
@@ -145,11 +146,13 @@ class BackupTest {
         startSender();
         sender.sync("T");
         Path backup = backUp(sender);
-        assertThatThrownBy(() -> StateBackup.write(sender.setup(), backup, false)).hasMessageContaining("exists already");
+        assertThatThrownBy(() -> StateBackup.write(sender.setup(), backup, false))
+                .hasMessageContaining("exists already");
         sender.close();
         sender.write("state/c/state.db", "damage ".repeat(1000));
         byte[] whole = Files.readAllBytes(backup);
-        assertThatThrownBy(() -> StateBackup.write(sender.setup(), backup, true)).hasMessageContaining("damaged");
+        assertThatThrownBy(() -> StateBackup.write(sender.setup(), backup, true))
+                .hasMessageContaining("damaged");
         assertThat(backup).hasBinaryContent(whole);
         assertThat(backup.getParent().toFile().list()).hasSize(1);
 
@@ -167,10 +170,13 @@ class BackupTest {
         assertRefused(Files.write(good.resolveSibling("cut"), Arrays.copyOf(bytes, bytes.length / 2)), "damaged");
         bytes[200] ^= 1;
         assertRefused(Files.write(good.resolveSibling("flipped"), bytes), "The state is as it was");
-        assertRefused(edited(good, "backup.json", json -> json.replace("\"format\":1", "\"format\":2")), "newer Longshore");
+        assertRefused(
+                edited(good, "backup.json", json -> json.replace("\"format\":1", "\"format\":2")), "newer Longshore");
         // SQLite keeps the number of the format in the four bytes from offset 60.
-        assertRefused(edited(good, "state.db", file -> file.substring(0, 63) + 'c' + file.substring(64)), "newer Longshore");
-        assertRefused(edited(good, "backup.json", json -> json.replace("\"state\":\"", "\"state\":\"0")), "another state");
+        assertRefused(
+                edited(good, "state.db", file -> file.substring(0, 63) + 'c' + file.substring(64)), "newer Longshore");
+        assertRefused(
+                edited(good, "backup.json", json -> json.replace("\"state\":\"", "\"state\":\"0")), "another state");
         assertRefused(Files.copy(backUp(target), good.resolveSibling("foreign")), "another connector");
 
         assertThat(sender.sync("T").total(Count.UNCHANGED)).isOne();
@@ -183,23 +189,28 @@ class BackupTest {
         Files.createSymbolicLink(target.folder.resolve("backups/link"), folder);
 
         for (String path : List.of(folder.toString(), "..", "link")) {
-            assertThatThrownBy(() -> target.call("BackupServer", "Path=backups/../../../" + path)).hasMessageContaining("is not inside");
+            assertThatThrownBy(() -> target.call("BackupServer", "Path=backups/../../../" + path))
+                    .hasMessageContaining("is not inside");
         }
         for (String file : List.of(outside.toString(), "link/outside.zip")) {
-            assertThatThrownBy(() -> target.call("RestoreServer", "FileName=" + file)).hasMessageContaining("is not inside");
+            assertThatThrownBy(() -> target.call("RestoreServer", "FileName=" + file))
+                    .hasMessageContaining("is not inside");
         }
-        target.configure("BackupDirectory=", "[FetchTasks]", "0=Out", "[Out]", "DirectoryPathCSVs=out").reload();
+        target.configure("BackupDirectory=", "[FetchTasks]", "0=Out", "[Out]", "DirectoryPathCSVs=out")
+                .reload();
         assertThatThrownBy(() -> backUp(target)).hasMessageContaining("set BackupDirectory");
     }
 
     private void assertRefused(Path backup, String why) {
-        assertThatThrownBy(() -> sender.call("RestoreServer", "FileName=" + backup)).hasMessageContaining(why);
+        assertThatThrownBy(() -> sender.call("RestoreServer", "FileName=" + backup))
+                .hasMessageContaining(why);
     }
 
     private static Path edited(Path backup, String entry, UnaryOperator<String> edit) throws IOException {
         Path copy = Files.copy(backup, backup.resolveSibling("edited.zip"), StandardCopyOption.REPLACE_EXISTING);
         try (FileSystem zip = FileSystems.newFileSystem(copy)) {
-            Files.writeString(zip.getPath(entry), edit.apply(Files.readString(zip.getPath(entry), ISO_8859_1)), ISO_8859_1);
+            Files.writeString(
+                    zip.getPath(entry), edit.apply(Files.readString(zip.getPath(entry), ISO_8859_1)), ISO_8859_1);
         }
         return copy;
     }

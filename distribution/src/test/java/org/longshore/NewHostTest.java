@@ -61,14 +61,17 @@ class NewHostTest {
             StateBackup.write(old.setup(), backup, false);
         }
         old.close();
-        FileUtils.copyDirectory(old.folder.resolve("in").toFile(), moved.folder.resolve("data").toFile());
+        FileUtils.copyDirectory(
+                old.folder.resolve("in").toFile(), moved.folder.resolve("data").toFile());
         FileUtils.deleteDirectory(old.folder.toFile());
-        StateRestore.whileStopped(moved.configure(settings, "DirectoryPathCSVs=data").setup(), backup, false);
+        StateRestore.whileStopped(
+                moved.configure(settings, "DirectoryPathCSVs=data").setup(), backup, false);
         moved.start();
     }
 
     private void declare(Path earlier) throws IOException {
-        moved.configure(settings, "DirectoryPathCSVs=data", "MovedFrom=" + earlier).reload();
+        moved.configure(settings, "DirectoryPathCSVs=data", "MovedFrom=" + earlier)
+                .reload();
     }
 
     @ParameterizedTest
@@ -89,11 +92,14 @@ class NewHostTest {
         assertThat(moved.sync("T").total(Count.UPDATED)).isOne();
         assertThat(target.files("out")).containsEntry("a", "edited").hasSameSizeAs(landed);
         FetchResult verified = moved.run("Verify", "T");
-        assertThat(List.of(Count.MISSING, Count.ALTERED, Count.EXTRA, Count.ERRORS)).allMatch(count -> verified.total(count) == 0);
+        assertThat(List.of(Count.MISSING, Count.ALTERED, Count.EXTRA, Count.ERRORS))
+                .allMatch(count -> verified.total(count) == 0);
         try (State state = State.openToRead(moved.state())) {
             Location gone = LocalFiles.location(moved.folder.resolve("data/b"));
             assertThat(new Landings(state.database(), "T").knows(gone)).isTrue();
-            assertThat(new History(state.database()).of("T", gone, 9)).extracting(History.Event::kind).contains(History.Kind.LANDED);
+            assertThat(new History(state.database()).of("T", gone, 9))
+                    .extracting(History.Event::kind)
+                    .contains(History.Kind.LANDED);
         }
     }
 

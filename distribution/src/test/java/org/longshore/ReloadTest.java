@@ -45,7 +45,8 @@ class ReloadTest {
 
     @Test
     void anUntouchedTaskKeepsItsRunQueueScheduleAndCounters() throws IOException {
-        String a = "[A]\nDirectoryPathCSVs=a\nMaxBytesPerSecond=1KB\nEnableScheduledTasks=True\nScheduleRepeatSecs=999\nScheduleCycles=2";
+        String a =
+                "[A]\nDirectoryPathCSVs=a\nMaxBytesPerSecond=1KB\nEnableScheduledTasks=True\nScheduleRepeatSecs=999\nScheduleCycles=2";
         configure("0=A", a);
         sender.start();
         Await.until("the first run", () -> sender.task("A").lastSuccess().isPresent());
@@ -61,7 +62,9 @@ class ReloadTest {
         assertThat(sender.sync("B").total(Count.ADDED)).isOne();
         TaskStatus after = sender.task("A");
         assertThat(after.work().orElseThrow().token()).isEqualTo(running);
-        assertThat(sender.overview().runs()).filteredOn(run -> run.task().equals("A")).hasSize(2);
+        assertThat(sender.overview().runs())
+                .filteredOn(run -> run.task().equals("A"))
+                .hasSize(2);
         assertThat(after.nextRun()).isPresent().isEqualTo(before.nextRun());
         assertThat(after.sinceStart().landed()).isOne();
         assertThat(sender.statusOf(waiting)).isEqualTo("Queued");
@@ -83,7 +86,8 @@ class ReloadTest {
         assertThat(sender.reload()).isEqualTo("changed A, B");
         direct.get();
         sender.await(queued, "Finished");
-        assertThat(target.files("out")).isEqualTo(Map.of("a.txt", "a", "b.txt", "b", "large-a", LARGE, "large-b", LARGE));
+        assertThat(target.files("out"))
+                .isEqualTo(Map.of("a.txt", "a", "b.txt", "b", "large-a", LARGE, "large-b", LARGE));
         assertThat(sender.folder.resolve("a/large-a")).exists();
     }
 
@@ -109,15 +113,24 @@ class ReloadTest {
 
     @Test
     void anUploadInFlightEndsWholeWhenItsReceivingTaskIsRemoved() throws Exception {
-        target.configure("[FetchTasks]", "0=Out", "[Out]", "DirectoryPathCSVs=out", "Writable=True", "MaxBytesPerSecond=1MB").reload();
+        target.configure(
+                        "[FetchTasks]",
+                        "0=Out",
+                        "[Out]",
+                        "DirectoryPathCSVs=out",
+                        "Writable=True",
+                        "MaxBytesPerSecond=1MB")
+                .reload();
         Files.delete(sender.folder.resolve("a/a.txt"));
         sender.write("a/large", LARGE);
         configure("0=A", "[A]", "DirectoryPathCSVs=a");
         sender.start();
         CompletableFuture<FetchResult> run = CompletableFuture.supplyAsync(() -> sender.run("Synchronize", "A"));
-        Await.until("the upload", () -> run.isDone() || target.task("Out").work().isPresent());
+        Await.until(
+                "the upload", () -> run.isDone() || target.task("Out").work().isPresent());
 
-        target.configure("[FetchTasks]", "0=Other", "[Other]", "DirectoryPathCSVs=other", "Writable=True").reload();
+        target.configure("[FetchTasks]", "0=Other", "[Other]", "DirectoryPathCSVs=other", "Writable=True")
+                .reload();
 
         assertThat(run.get().total(Count.ADDED)).isOne();
         assertThat(target.files("out")).isEqualTo(Map.of("large", LARGE));
@@ -145,11 +158,18 @@ class ReloadTest {
 
     @Test
     void whatCannotChangeIsNamedAndNothingIsApplied() throws IOException {
-        target.configure("DatastoreDirectory=elsewhere", "InsertThreads=3", "[FetchTasks]", "0=New", "[New]", "DirectoryPathCSVs=out");
+        target.configure(
+                "DatastoreDirectory=elsewhere",
+                "InsertThreads=3",
+                "[FetchTasks]",
+                "0=New",
+                "[New]",
+                "DirectoryPathCSVs=out");
         Path file = target.folder.resolve("c.cfg");
         Files.writeString(file, Files.readString(file).replace("Port=" + target.port, "Port=1"));
 
-        assertThatThrownBy(target::reload).hasMessageContainingAll("Port=1: this cannot change", "DatastoreDirectory", "InsertThreads");
+        assertThatThrownBy(target::reload)
+                .hasMessageContainingAll("Port=1: this cannot change", "DatastoreDirectory", "InsertThreads");
 
         assertThat(target.overview().tasks()).extracting(TaskStatus::name).containsExactly("Out");
     }
@@ -157,7 +177,17 @@ class ReloadTest {
     @Test
     void aRevokedTokenStopsWorkingOnAnOpenConnection() throws IOException {
         target.write("token", "the-first-token-of-the-test");
-        target.configure("[AuthorizationRoles]", "0=R", "[R]", "StandardRoles=Query", "TokenFile=token", "[FetchTasks]", "0=Out", "[Out]", "DirectoryPathCSVs=out").reload();
+        target.configure(
+                        "[AuthorizationRoles]",
+                        "0=R",
+                        "[R]",
+                        "StandardRoles=Query",
+                        "TokenFile=token",
+                        "[FetchTasks]",
+                        "0=Out",
+                        "[Out]",
+                        "DirectoryPathCSVs=out")
+                .reload();
         try (ActionClient first = holding("the-first-token-of-the-test");
                 ActionClient second = holding("the-second-token-of-the-test")) {
             Map<String, String> request = Map.of("action", "GetStatus");

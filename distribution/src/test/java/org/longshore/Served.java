@@ -17,7 +17,6 @@ import org.longshore.aci.status.OverviewXml;
 import org.longshore.config.Config;
 import org.longshore.config.Setting;
 import org.longshore.e2e.harness.Await;
-import org.longshore.spi.Connector;
 import org.longshore.filesystem.FileSystemConnector;
 import org.longshore.runtime.Setup;
 import org.longshore.runtime.status.Overview;
@@ -25,6 +24,7 @@ import org.longshore.runtime.status.TaskStatus;
 import org.longshore.server.AccessSettings;
 import org.longshore.server.CommandPort;
 import org.longshore.server.Serving;
+import org.longshore.spi.Connector;
 import org.longshore.spi.Location;
 import org.longshore.state.QueueTable;
 import org.longshore.state.State;
@@ -48,7 +48,9 @@ final class Served implements AutoCloseable {
 
     /** A connector that is serving, and takes files into its folder {@code out}. */
     static Served target(Path folder) throws IOException {
-        return new Served(folder).configure("[FetchTasks]", "0=Out", "[Out]", "DirectoryPathCSVs=out", "Writable=True").start();
+        return new Served(folder)
+                .configure("[FetchTasks]", "0=Out", "[Out]", "DirectoryPathCSVs=out", "Writable=True")
+                .start();
     }
 
     /** The lines that have every task send to this connector, when it is asked to. Those that follow list the tasks. */
@@ -58,7 +60,9 @@ final class Served implements AutoCloseable {
     }
 
     Served configure(String... lines) throws IOException {
-        write("c.cfg", "[Server]\nPort=" + port + "\n[Connector]\nBackupDirectory=backups\n" + String.join("\n", lines));
+        write(
+                "c.cfg",
+                "[Server]\nPort=" + port + "\n[Connector]\nBackupDirectory=backups\n" + String.join("\n", lines));
         return this;
     }
 
@@ -73,7 +77,11 @@ final class Served implements AutoCloseable {
 
     Setup setup() {
         Connector connector = new FileSystemConnector();
-        return Setup.of(connector, Config.read(folder.resolve("c.cfg")), Setup.declarations(connector, Setting.declaredIn(AccessSettings.class)), List.of());
+        return Setup.of(
+                connector,
+                Config.read(folder.resolve("c.cfg")),
+                Setup.declarations(connector, Setting.declaredIn(AccessSettings.class)),
+                List.of());
     }
 
     Served start() {
@@ -112,8 +120,9 @@ final class Served implements AutoCloseable {
     }
 
     String queueInsert(String reference, String text) {
-        String xml = "<InsertXML><insert><reference>%s</reference><file><type>content</type><content>%s</content></file></insert></InsertXML>"
-                .formatted(reference, Base64.getEncoder().encodeToString(text.getBytes(UTF_8)));
+        String xml =
+                "<InsertXML><insert><reference>%s</reference><file><type>content</type><content>%s</content></file></insert></InsertXML>"
+                        .formatted(reference, Base64.getEncoder().encodeToString(text.getBytes(UTF_8)));
         return call("Fetch", "FetchAction=Insert", "InsertXML=" + xml).textOf("token");
     }
 
@@ -123,7 +132,11 @@ final class Served implements AutoCloseable {
 
     String statusOf(String token) {
         try (State reader = State.openToRead(state())) {
-            return new QueueTable(reader.database()).find(token).orElseThrow().status().label();
+            return new QueueTable(reader.database())
+                    .find(token)
+                    .orElseThrow()
+                    .status()
+                    .label();
         }
     }
 
@@ -136,7 +149,10 @@ final class Served implements AutoCloseable {
     }
 
     TaskStatus task(String name) {
-        return overview().tasks().stream().filter(task -> task.name().equals(name)).findFirst().orElseThrow();
+        return overview().tasks().stream()
+                .filter(task -> task.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** The content of each file that a reader of the folder sees, by its path. */

@@ -19,7 +19,8 @@ public final class Dispatcher {
     private final Map<String, Action> actions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     Dispatcher(List<Action> actions, List<Action> further) {
-        Iterables.concat(actions, further).forEach(action -> this.actions.put(action.spec().name(), action));
+        Iterables.concat(actions, further)
+                .forEach(action -> this.actions.put(action.spec().name(), action));
     }
 
     List<ActionSpec> specs() {

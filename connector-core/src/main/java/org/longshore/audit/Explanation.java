@@ -47,7 +47,8 @@ public record Explanation(
         String reference = task.reference(location);
         Optional<Entry> file = task.source().stat(location).filter(Entry::isFile);
         String line = reference
-                + file.map(found -> " is here, with " + found.size() + " bytes.").orElse(" is not here as a file.")
+                + file.map(found -> " is here, with " + found.size() + " bytes.")
+                        .orElse(" is not here as a file.")
                 + " For where it comes from, ask the connector that sends the files.";
         return new Explanation(
                 task.name(),

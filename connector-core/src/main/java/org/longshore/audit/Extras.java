@@ -116,8 +116,7 @@ final class Extras implements AutoCloseable {
 
     private void judge(String reference) {
         Row owner = ledger.owner(reference).orElse(null);
-        if (unclaimed.contains(new Location(reference))
-                || features.writesAtTarget(task.settings(), reference)) {
+        if (unclaimed.contains(new Location(reference)) || features.writesAtTarget(task.settings(), reference)) {
             return;
         }
         if (owner == null) {

@@ -67,7 +67,8 @@ public final class Main {
     public static boolean hasCommand(String name) {
         return name.equals(CopyCommand.NAME)
                 || Stream.of(Main.class.getAnnotation(Command.class).subcommands())
-                        .anyMatch(type -> type.getAnnotation(Command.class).name().equals(name));
+                        .anyMatch(
+                                type -> type.getAnnotation(Command.class).name().equals(name));
     }
 
     /** Runs {@code copy}, or a command on a config whose tasks have SourceUri and TargetUri. */
@@ -85,7 +86,9 @@ public final class Main {
     /** The commands of {@link #runBothEnds}, for the help and the completion of the program that calls it. */
     public static List<Class<?>> commandsForBothEnds() {
         System.setProperty(NAME_PROPERTY, "job");
-        return Stream.concat(Stream.of(CopyCommand.class), Stream.of(Main.class.getAnnotation(Command.class).subcommands()))
+        return Stream.concat(
+                        Stream.of(CopyCommand.class),
+                        Stream.of(Main.class.getAnnotation(Command.class).subcommands()))
                 .toList();
     }
 

@@ -54,8 +54,11 @@ abstract class RunCommand extends ConfigCommand {
         boolean late;
         try (Connection connection = Connections.open(setup)) {
             result = fetch(connection);
-            late = reportLateFiles(setup, connection, task -> result.counts().stream()
-                    .anyMatch(counts -> counts.task().equalsIgnoreCase(task)));
+            late = reportLateFiles(
+                    setup,
+                    connection,
+                    task -> result.counts().stream()
+                            .anyMatch(counts -> counts.task().equalsIgnoreCase(task)));
         }
         if (json) {
             System.out.println(toJson(result));

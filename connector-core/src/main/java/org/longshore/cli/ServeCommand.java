@@ -32,7 +32,8 @@ final class ServeCommand extends ConfigCommand {
         int port = setup.settings().get(ServiceSettings.PORT);
         // A signal that comes during the start waits for its end.
         CompletableFuture<Serving> started = new CompletableFuture<>();
-        boolean hearsHangups = Hangups.handle(() -> reload(started.join()), () -> started.join().requestStop());
+        boolean hearsHangups = Hangups.handle(
+                () -> reload(started.join()), () -> started.join().requestStop());
         setup.loadScripts();
         ActionServer.validate(setup.settings()).ifPresent(LOG::warn);
         Path folder = ServiceSettings.stateFolder(setup.config());

@@ -32,7 +32,12 @@ public final class Config {
         this(file, sources, sections, warnings, new ScriptTexts());
     }
 
-    private Config(Path file, List<Path> sources, Map<String, Map<String, Value>> sections, List<String> warnings, ScriptTexts scripts) {
+    private Config(
+            Path file,
+            List<Path> sources,
+            Map<String, Map<String, Value>> sections,
+            List<String> warnings,
+            ScriptTexts scripts) {
         this.scripts = scripts;
         this.file = file;
         this.sources = List.copyOf(sources);

@@ -100,7 +100,9 @@ final class ConfigParser {
             String key = line.substring(0, Math.max(equals, 0)).strip();
             // The equals sign may belong to a comment.
             // It may also belong to a webhook's URL, which the warning about an unknown key would give away.
-            if (key.isEmpty() || key.matches("(?i)NotifyUrl.*://.*") || !Commented.split(key).text().equals(key)) {
+            if (key.isEmpty()
+                    || key.matches("(?i)NotifyUrl.*://.*")
+                    || !Commented.split(key).text().equals(key)) {
                 throw problem("expected Key=Value, [Section] or a // comment");
             }
             assign(key, line.substring(equals + 1));

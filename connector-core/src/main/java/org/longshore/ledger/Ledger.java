@@ -154,7 +154,8 @@ public final class Ledger {
     public void archive(Row row) {
         Row.Claim claim = row.requireClaim();
         // If the file comes back, it counts as landed only if the version that was last seen is the one that landed.
-        Row.Seen seen = row.status() == Row.Status.LANDED ? row.seen() : row.seen().outdated();
+        Row.Seen seen =
+                row.status() == Row.Status.LANDED ? row.seen() : row.seen().outdated();
         save(Transition.ARCHIVE.apply(row, claim).with(seen).with(Row.Trouble.NONE));
         addEvent(row.source(), History.Kind.ARCHIVED, claim.reference(), claim.landed(), "it left the source");
     }
@@ -189,7 +190,13 @@ public final class Ledger {
         int mode = claim.mode() & (modeAtTarget | 0600);
         transaction(() -> {
             save(confirmed);
-            recover(row.source(), database.now(), claim.reference(), content, mode, row.seen().modified());
+            recover(
+                    row.source(),
+                    database.now(),
+                    claim.reference(),
+                    content,
+                    mode,
+                    row.seen().modified());
         });
         return confirmed;
     }
@@ -214,7 +221,8 @@ public final class Ledger {
     public void rootMoved(Location from, Location to) {
         RootMove move = new RootMove(database, task, from, to);
         transaction(() -> {
-            List.of("file", "landing", "event", "detached", "folder", "outstanding").forEach(table -> move.rewrite(table, "source"));
+            List.of("file", "landing", "event", "detached", "folder", "outstanding")
+                    .forEach(table -> move.rewrite(table, "source"));
             move.rewrite("landing", "renamed_to");
             observers.forEach(observer -> observer.rootMoved(move));
         });

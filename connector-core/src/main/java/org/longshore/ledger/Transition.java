@@ -15,9 +15,7 @@ public enum Transition {
     /** A filter, a script or a feature leaves the file out. */
     LEAVE_OUT(From.ANY, Row.Status.DROPPED),
     /** The file has left the source of an archive. */
-    ARCHIVE(
-            Set.of(Row.Status.PENDING, Row.Status.LANDED, Row.Status.FAILED, Row.Status.DROPPED),
-            Row.Status.GONE),
+    ARCHIVE(Set.of(Row.Status.PENDING, Row.Status.LANDED, Row.Status.FAILED, Row.Status.DROPPED), Row.Status.GONE),
     /** The source may now be taken away. */
     RELEASE(Set.of(Row.Status.LANDED), Row.Status.CONSUMED),
     /** The target may not hold what the row says, so the file is offered again. */

@@ -3,8 +3,8 @@ package org.longshore.lua;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.longshore.task.Document;
 import org.longshore.spi.Field;
+import org.longshore.task.Document;
 import org.luaj.vm2.LuaError;
 
 /** A document, or one of its fields, while steps change it. An attribute is a child whose name starts with "@". */

@@ -74,7 +74,8 @@ public record Planner(Policy policy, SyncOptions options, String mapping, Predic
 
     /** What the row of a file that is about to be read says of it. */
     public Row.Seen seen(Entry file, Instant now) {
-        // If its times are whole seconds and it has not been watched for as long, a clock that is behind can hide an edit.
+        // If its times are whole seconds and it has not been watched for as long, a clock that is behind can hide an
+        // edit.
         boolean mayBeNewer = file.changed().getNano() == 0
                 && policy.settleTime().compareTo(COARSEST_TICK) < 0
                 && file.changed().plus(LARGEST_LAG).isAfter(now);

@@ -34,7 +34,8 @@ public record Policy(
     private static final Duration LONGEST_DELAY = Duration.ofDays(1);
 
     public static Policy of(Settings task, boolean takesSources) {
-        // A source that is taken away needs a receipt of this run. Its copy is then the only one, so it is never deleted.
+        // A source that is taken away needs a receipt of this run. Its copy is then the only one, so it is never
+        // deleted.
         boolean sendsUnchanged = takesSources || !task.get(SyncSettings.KEEP_DATASTORE);
         return new Policy(
                 task.get(SyncSettings.DELETES) && !sendsUnchanged,

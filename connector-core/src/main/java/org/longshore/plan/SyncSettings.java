@@ -79,7 +79,6 @@ public final class SyncSettings {
             "50",
             "A run that would delete more of a root's files, and over 10 of them, deletes none.");
 
-
     public static final Setting<Integer> MAX_ATTEMPTS = Setting.of(
             Scope.TASK,
             "MaxAttempts",

@@ -1,8 +1,4 @@
 package org.longshore.receive;
-import org.longshore.receive.write.Sweeper;
-import org.longshore.receive.write.ExistingFiles;
-import org.longshore.receive.write.Committer;
-import org.longshore.receive.write.LandSettings;
 
 import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
@@ -17,6 +13,10 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.longshore.keep.Bin;
+import org.longshore.receive.write.Committer;
+import org.longshore.receive.write.ExistingFiles;
+import org.longshore.receive.write.LandSettings;
+import org.longshore.receive.write.Sweeper;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.CommitResult;

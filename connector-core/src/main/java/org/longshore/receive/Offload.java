@@ -1,8 +1,8 @@
 package org.longshore.receive;
-import org.longshore.receive.write.WriteRequest;
 
 import java.util.List;
 import java.util.Optional;
+import org.longshore.receive.write.WriteRequest;
 import org.longshore.task.Task;
 import org.longshore.wire.Outcome;
 

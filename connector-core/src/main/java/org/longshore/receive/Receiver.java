@@ -99,7 +99,8 @@ public final class Receiver implements AutoCloseable {
     }
 
     private Inserter newInserter() {
-        return new Inserter(tasks, offload, stamps, new DocumentWriter(committer, bins), bins, sweeper, writers, receipts);
+        return new Inserter(
+                tasks, offload, stamps, new DocumentWriter(committer, bins), bins, sweeper, writers, receipts);
     }
 
     /**

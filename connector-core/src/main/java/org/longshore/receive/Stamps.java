@@ -1,10 +1,10 @@
 package org.longshore.receive;
-import org.longshore.receive.write.Sweeper;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.longshore.receive.write.Sweeper;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;

@@ -94,13 +94,18 @@ public record Setup(
         List<String> ownFiles = OwnFiles.of(
                 config,
                 declared,
-                bothEnds ? Stream.concat(logs.stream(), Stream.of(PairConnector.stateHome())).toList() : logs);
+                bothEnds
+                        ? Stream.concat(logs.stream(), Stream.of(PairConnector.stateHome()))
+                                .toList()
+                        : logs);
         List<Task> opened = config.tasks().stream()
                 .map(name -> new Settings(config, name))
                 .map(settings -> open(connector, settings, ownFiles))
                 .toList();
         List<Task> tasks = bothEnds
-                ? opened.stream().map(task -> PairTransports.shieldingSource(task, opened)).toList()
+                ? opened.stream()
+                        .map(task -> PairTransports.shieldingSource(task, opened))
+                        .toList()
                 : opened;
         tasks.forEach(task -> validate(task, bothEnds));
         return new Setup(connector, config, declared, tasks, ownFiles, warnings, digestOf(config));
@@ -109,8 +114,8 @@ public record Setup(
     /** A task's archive is out of its reach too. A Command's output lies in the state folder, so that alone is within it. */
     private static Task open(Connector connector, Settings settings, List<String> ownFiles) {
         Source store = connector.open(settings);
-        Stream<String> archive = Features.ALL.privateFolders(settings, store).stream()
-                .map(store::identity);
+        Stream<String> archive =
+                Features.ALL.privateFolders(settings, store).stream().map(store::identity);
         return new Task(
                 settings,
                 store,

@@ -2,8 +2,8 @@ package org.longshore.scan;
 
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Entry;
-import org.longshore.task.FolderModes;
 import org.longshore.spi.Location;
+import org.longshore.task.FolderModes;
 import org.longshore.task.Task;
 
 /** The modes that a task's files land with. */

@@ -27,12 +27,12 @@ import org.longshore.send.hook.RunHooks;
 import org.longshore.send.hook.RunServices;
 import org.longshore.send.report.RunReporter;
 import org.longshore.spi.Control;
-import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.state.Backlog;
+import org.longshore.task.Document;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
 import org.longshore.wire.Handshake;
@@ -292,7 +292,8 @@ final class PlanExecutor implements RunHooks.Offers, AutoCloseable {
             return row;
         }
         Instant beforeReading = task.now();
-        Row current = Recheck.apply(file, row, !Recheck.needsReading(row) || hasLandedContent(file, row), beforeReading);
+        Row current =
+                Recheck.apply(file, row, !Recheck.needsReading(row) || hasLandedContent(file, row), beforeReading);
         if (Recheck.isNews(row, current)) {
             ledger.later(() -> ledger.refresh(row, current.seen(), row.requireClaim()));
         }

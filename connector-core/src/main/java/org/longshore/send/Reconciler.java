@@ -148,7 +148,8 @@ final class Reconciler {
                                 .toList(),
                         batch.stream().mapToLong(row -> row.seen().size()).sum())
                 .iterator();
-        batch.forEach(row -> correct(row, copies.next().map(Outcome.Landed::checksum).orElse(null)));
+        batch.forEach(
+                row -> correct(row, copies.next().map(Outcome.Landed::checksum).orElse(null)));
         batch.clear();
     }
 

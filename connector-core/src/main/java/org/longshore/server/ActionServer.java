@@ -52,7 +52,8 @@ public final class ActionServer implements AutoCloseable {
         server = new Server(threads);
         tls = Tls.namedBy(settings, AccessSettings.SSL_CONFIG);
         commandPort = new CommandPort(ServiceSettings.stateFolder(settings.config()));
-        handler = new ActionHandler(service, actions, new Access(settings), new BrowserGuard(settings, tls), commandPort);
+        handler =
+                new ActionHandler(service, actions, new Access(settings), new BrowserGuard(settings, tls), commandPort);
         server.setHandler(new GracefulHandler(new Handler.Abstract() {
             @Override
             public boolean handle(Request request, Response response, Callback callback) {

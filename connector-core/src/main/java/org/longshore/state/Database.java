@@ -213,7 +213,8 @@ public final class Database implements AutoCloseable {
     static Failure damaged(Path file, String why) {
         return Failure.unavailable("the state file " + file + " is damaged (" + why
                         + "). What has landed is not harmed."
-                        + " Stop the connector, and put a backup back with restore-state. If you have none, move the folder " + file.getParent() + " aside:"
+                        + " Stop the connector, and put a backup back with restore-state. If you have none, move the folder "
+                        + file.getParent() + " aside:"
                         + " the next sync adopts the files that have landed. Queued"
                         + " requests must be sent again; their payloads are in the old folder")
                 .tagged(State.Trouble.DAMAGED);

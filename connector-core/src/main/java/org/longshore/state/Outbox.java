@@ -26,7 +26,8 @@ public record Outbox(Database database, String task, String kind) {
     }
 
     public boolean contains(String item) {
-        return database.number("SELECT count(*) FROM debt WHERE task = ? AND kind = ? AND item = ?", task, kind, item) > 0;
+        return database.number("SELECT count(*) FROM debt WHERE task = ? AND kind = ? AND item = ?", task, kind, item)
+                > 0;
     }
 
     public boolean isEmpty() {

@@ -10,7 +10,8 @@ public final class Pages {
 
     private Pages() {}
 
-    public static <K, T> void forEach(K before, Function<K, List<T>> pageAfter, Function<T, K> keyOf, Consumer<T> action) {
+    public static <K, T> void forEach(
+            K before, Function<K, List<T>> pageAfter, Function<T, K> keyOf, Consumer<T> action) {
         for (List<T> page = pageAfter.apply(before);
                 !page.isEmpty();
                 page = pageAfter.apply(keyOf.apply(page.get(page.size() - 1)))) {

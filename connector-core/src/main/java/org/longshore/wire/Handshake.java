@@ -47,10 +47,12 @@ public record Handshake(
     /** Those of the identities that mean the same to this process as to the target. */
     public List<String> visibleHere(List<String> identities) {
         // A process id with its start time tells machines apart with no name look-up.
-        boolean sameMachine = process.equals(thisProcess()) || (process.matches("[0-9]{1,18} .*")
-                && ProcessHandle.of(Long.parseLong(process.substring(0, process.indexOf(' '))))
-                        .map(Handshake::describe)
-                        .filter(process::equals).isPresent());
+        boolean sameMachine = process.equals(thisProcess())
+                || (process.matches("[0-9]{1,18} .*")
+                        && ProcessHandle.of(Long.parseLong(process.substring(0, process.indexOf(' '))))
+                                .map(Handshake::describe)
+                                .filter(process::equals)
+                                .isPresent());
         return identities.stream()
                 .filter(identity -> sameMachine || !identity.startsWith(LocalFiles.IDENTITY_PREFIX))
                 .toList();

@@ -24,8 +24,17 @@ import org.longshore.wire.http.Tls;
 
 /** Habits from other file formats get the result that was meant, or an error that names the cause. */
 class AsPeopleWriteTest {
-    private static final List<Setting<?>> DECLARED =
-            Stream.concat(Setting.declaredIn(SyncSettings.class, Mapping.class, TransportSettings.class, Filter.class, LuaSettings.class, Tls.class).stream(), Features.ALL.settings().stream()).toList();
+    private static final List<Setting<?>> DECLARED = Stream.concat(
+                    Setting.declaredIn(
+                            SyncSettings.class,
+                            Mapping.class,
+                            TransportSettings.class,
+                            Filter.class,
+                            LuaSettings.class,
+                            Tls.class)
+                            .stream(),
+                    Features.ALL.settings().stream())
+            .toList();
 
     @TempDir
     private Path folder;

@@ -26,7 +26,15 @@ class LedgerTest {
     private static final Checksum CONTENT = Checksum.of(new byte[] {1});
     private static final Row.Claim SENDING = new Row.Claim("/out/a", "", null, Set.of(CONTENT), 0644);
     private static final Entry FILE = new Entry(
-            new Location("/in/a"), Entry.Kind.FILE, 1, 0644, Instant.EPOCH, Instant.EPOCH, Instant.EPOCH, Instant.EPOCH, "v1");
+            new Location("/in/a"),
+            Entry.Kind.FILE,
+            1,
+            0644,
+            Instant.EPOCH,
+            Instant.EPOCH,
+            Instant.EPOCH,
+            Instant.EPOCH,
+            "v1");
 
     private final List<String> observed = new ArrayList<>();
     private State state;
@@ -79,7 +87,8 @@ class LedgerTest {
         land();
         ledger.deleted(row());
         assertThat(ledger.find(FILE.location())).isEmpty();
-        Landings.Landing last = new Landings(state.database(), "T").last(FILE.location(), null).orElseThrow();
+        Landings.Landing last =
+                new Landings(state.database(), "T").last(FILE.location(), null).orElseThrow();
         assertThat(last.kind()).isEqualTo(Landings.Kind.DELETED);
         assertThat(last.checksum()).isEqualTo(CONTENT);
     }

@@ -14,8 +14,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.longshore.task.Document;
 import org.longshore.spi.Field;
+import org.longshore.task.Document;
 
 class ExampleScriptsTest {
     private static final String TARGET = "hdfs://localhost:8020/landing";

@@ -18,10 +18,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.longshore.config.Config;
 import org.longshore.config.ConfigException;
 import org.longshore.config.Settings;
-import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.spi.Field;
+import org.longshore.task.Document;
 
 class PipelineTest {
     @TempDir

@@ -15,9 +15,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.longshore.task.Document;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Field;
+import org.longshore.task.Document;
 import org.slf4j.LoggerFactory;
 
 class ScriptApiTest {

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.longshore.config.Config;
 import org.longshore.config.Settings;
-import org.longshore.task.Document;
 import org.longshore.spi.Field;
+import org.longshore.task.Document;
 
 /** Loads scripts as a task does. */
 final class Scripts {

@@ -35,14 +35,17 @@ class DepartureTest {
     @Test
     void aFileThatIsFilteredOutOrDroppedByAScriptIsNotDeleted() {
         assertThat(Departure.decide(LANDED, true, false, MIRROR)).isEqualTo(Departure.NONE);
-        assertThat(Departure.decide(row(Row.Status.DROPPED, SETTLED), false, false, MIRROR)).isEqualTo(Departure.NONE);
+        assertThat(Departure.decide(row(Row.Status.DROPPED, SETTLED), false, false, MIRROR))
+                .isEqualTo(Departure.NONE);
     }
 
     @Test
     void nothingIsConcludedFromARootThatCannotBeRead() {
         assertThat(Departure.decide(LANDED, false, true, ARCHIVE)).isEqualTo(Departure.NONE);
-        assertThat(Departure.decide(row(Row.Status.FAILED, null), false, true, MIRROR)).isEqualTo(Departure.NONE);
-        assertThat(Departure.decide(row(Row.Status.FAILED, null), false, false, MIRROR)).isEqualTo(Departure.FORGET);
+        assertThat(Departure.decide(row(Row.Status.FAILED, null), false, true, MIRROR))
+                .isEqualTo(Departure.NONE);
+        assertThat(Departure.decide(row(Row.Status.FAILED, null), false, false, MIRROR))
+                .isEqualTo(Departure.FORGET);
     }
 
     @Test
@@ -57,7 +60,8 @@ class DepartureTest {
     @Test
     void aReferenceHasOneOwnerForAsLongAsThatIsInTheConfig() {
         assertThat(Ownership.decide("T", file("v1"), LANDED, true, OVERWRITING)).isEqualTo(Ownership.CONFLICT);
-        assertThat(Ownership.decide("U", file("v1"), row(Row.Status.GONE, SETTLED), true, ARCHIVE)).isEqualTo(Ownership.CONFLICT);
+        assertThat(Ownership.decide("U", file("v1"), row(Row.Status.GONE, SETTLED), true, ARCHIVE))
+                .isEqualTo(Ownership.CONFLICT);
         assertThat(Ownership.decide("U", file("v1"), LANDED, false, ARCHIVE)).isEqualTo(Ownership.ABANDONED);
     }
 
@@ -83,8 +87,10 @@ class DepartureTest {
 
     @Test
     void theGuardHoldsEvenOneDeleteOfAShareThatLooksUnmounted() {
-        assertThat(guard(new DeletionGuard.Root(ROOT, true, null, 1, 1, null)).orElseThrow()).contains("is empty");
-        assertThat(guard(new DeletionGuard.Root(ROOT, false, ROOT.child("nas"), 1, 500, null)).orElseThrow())
+        assertThat(guard(new DeletionGuard.Root(ROOT, true, null, 1, 1, null)).orElseThrow())
+                .contains("is empty");
+        assertThat(guard(new DeletionGuard.Root(ROOT, false, ROOT.child("nas"), 1, 500, null))
+                        .orElseThrow())
                 .startsWith("has /in/nas, which is no longer the folder");
     }
 

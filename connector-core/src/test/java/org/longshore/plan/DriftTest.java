@@ -37,6 +37,7 @@ class DriftTest {
 
     @Test
     void aLostCopyThatCannotBeSentAgainIsStillExpected() {
-        assertThat(Drift.OTHER_TARGET.correct(row(Row.Status.GONE, SETTLED), null)).isEmpty();
+        assertThat(Drift.OTHER_TARGET.correct(row(Row.Status.GONE, SETTLED), null))
+                .isEmpty();
     }
 }

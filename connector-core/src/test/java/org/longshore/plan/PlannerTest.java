@@ -18,9 +18,9 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.longshore.ledger.Row;
 import org.longshore.ledger.Rows;
-import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
+import org.longshore.task.Document;
 
 class PlannerTest {
     private static final SyncOptions REMAP = new SyncOptions(false, true, null, true, List.of(), false, List.of());
@@ -40,35 +40,44 @@ class PlannerTest {
         assertThat(planner.decide(file("v1"), LANDED, true, NOW)).isEqualTo(UNCHANGED);
         assertThat(planner.decide(file("v2"), LANDED, true, NOW)).isEqualTo(RUN_SCRIPTS);
         assertThat(planner.decide(file("v1"), null, true, NOW)).isEqualTo(RUN_SCRIPTS);
-        assertThat(planner.decide(file("v1"), row(Row.Status.PENDING, SETTLED), true, NOW)).isEqualTo(RUN_SCRIPTS);
+        assertThat(planner.decide(file("v1"), row(Row.Status.PENDING, SETTLED), true, NOW))
+                .isEqualTo(RUN_SCRIPTS);
         assertThat(edited.decide(file("v1"), LANDED, true, NOW)).isEqualTo(RUN_SCRIPTS);
     }
 
     @Test
     void theShortCutIsNotTakenForARecheckOrAnotherInode() {
-        assertThat(planner.isUnchanged(file("v1"), new Rows.Glance(1, true, false, false, 7, 0644))).isTrue();
-        assertThat(planner.isUnchanged(file("v1"), new Rows.Glance(1, true, false, true, 7, 0644))).isFalse();
-        assertThat(planner.isUnchanged(file("v1"), new Rows.Glance(1, true, false, false, 8, 0644))).isFalse();
+        assertThat(planner.isUnchanged(file("v1"), new Rows.Glance(1, true, false, false, 7, 0644)))
+                .isTrue();
+        assertThat(planner.isUnchanged(file("v1"), new Rows.Glance(1, true, false, true, 7, 0644)))
+                .isFalse();
+        assertThat(planner.isUnchanged(file("v1"), new Rows.Glance(1, true, false, false, 8, 0644)))
+                .isFalse();
     }
 
     @Test
     void aSourceThatIsToBeTakenAwayIsSentAlthoughItHasLanded() {
         Planner consuming = planner(CONSUMING, SyncOptions.WITHOUT_DELETES, "scripts");
         assertThat(consuming.decide(file("v1"), LANDED, true, NOW)).isEqualTo(RUN_SCRIPTS);
-        assertThat(consuming.place(file("v1"), LANDED, "/out/a.csv")).isEqualTo(new Decision.Send("/out/a.csv", "scripts", true));
+        assertThat(consuming.place(file("v1"), LANDED, "/out/a.csv"))
+                .isEqualTo(new Decision.Send("/out/a.csv", "scripts", true));
     }
 
     @Test
     void aFileWaitsUntilItHasBeenStillForSettleTime() {
-        assertThat(planner.decide(file("v", NOW.minusSeconds(1), 7), null, true, NOW)).isEqualTo(new Decision.Wait(NOW.plusSeconds(1)));
-        assertThat(planner.decide(file("v", NOW.minusSeconds(2), 7), null, true, NOW)).isEqualTo(RUN_SCRIPTS);
+        assertThat(planner.decide(file("v", NOW.minusSeconds(1), 7), null, true, NOW))
+                .isEqualTo(new Decision.Wait(NOW.plusSeconds(1)));
+        assertThat(planner.decide(file("v", NOW.minusSeconds(2), 7), null, true, NOW))
+                .isEqualTo(RUN_SCRIPTS);
     }
 
     @Test
     void theTimesOfAnotherClockAreNotTrusted() {
         Decision watch = new Decision.Wait(NOW.plusSeconds(2));
-        assertThat(planner.decide(file("v", NOW.minusSeconds(3), 7), null, false, NOW)).isEqualTo(watch);
-        assertThat(planner.decide(file("v", NOW.plusSeconds(3600), 7), null, false, NOW)).isEqualTo(watch);
+        assertThat(planner.decide(file("v", NOW.minusSeconds(3), 7), null, false, NOW))
+                .isEqualTo(watch);
+        assertThat(planner.decide(file("v", NOW.plusSeconds(3600), 7), null, false, NOW))
+                .isEqualTo(watch);
         assertThat(planner.decide(file("two days old"), null, false, NOW)).isEqualTo(RUN_SCRIPTS);
     }
 
@@ -80,7 +89,9 @@ class PlannerTest {
         assertThat(planner.decide(file("v1"), due, true, NOW.minusSeconds(1))).isEqualTo(new Decision.StillFailed(due));
         assertThat(planner.decide(file("v1"), due, true, NOW)).isEqualTo(RUN_SCRIPTS);
         assertThat(planner.decide(file("v2"), parked, true, NOW)).isEqualTo(RUN_SCRIPTS);
-        assertThat(planner(ARCHIVE, SyncOptions.only(List.of(SOURCE)), "scripts").decide(file("v1"), parked, true, NOW)).isEqualTo(RUN_SCRIPTS);
+        assertThat(planner(ARCHIVE, SyncOptions.only(List.of(SOURCE)), "scripts")
+                        .decide(file("v1"), parked, true, NOW))
+                .isEqualTo(RUN_SCRIPTS);
     }
 
     @Test
@@ -92,21 +103,27 @@ class PlannerTest {
             retries.add(row.trouble().retryAt());
         }
         assertThat(retries).containsExactly(NOW, NOW, NOW.plusSeconds(60), NOW.plusSeconds(120), null);
-        assertThat(ARCHIVE.backOff(file("v2"), row, Failure.denied("no"), NOW).attempts()).isEqualTo(1);
-        assertThat(ARCHIVE.backOff(file("v1"), null, Failure.unavailable("down"), NOW).attempts()).isZero();
+        assertThat(ARCHIVE.backOff(file("v2"), row, Failure.denied("no"), NOW).attempts())
+                .isEqualTo(1);
+        assertThat(ARCHIVE.backOff(file("v1"), null, Failure.unavailable("down"), NOW)
+                        .attempts())
+                .isZero();
     }
 
     @Test
     void anEditedScriptMovesNoCopyUntilRemap() {
         assertThat(edited.isMisplaced(LANDED, "/out/b.csv")).isTrue();
         assertThat(edited.place(file("v1"), LANDED, "/out/b.csv")).isEqualTo(UNCHANGED);
-        assertThat(edited.place(file("v2"), LANDED, "/out/b.csv")).isEqualTo(new Decision.Send("/out/a.csv", "scripts", false));
-        assertThat(planner(ARCHIVE, REMAP, "edited").place(file("v1"), LANDED, "/out/b.csv")).isEqualTo(new Decision.Send("/out/b.csv", "edited", true));
+        assertThat(edited.place(file("v2"), LANDED, "/out/b.csv"))
+                .isEqualTo(new Decision.Send("/out/a.csv", "scripts", false));
+        assertThat(planner(ARCHIVE, REMAP, "edited").place(file("v1"), LANDED, "/out/b.csv"))
+                .isEqualTo(new Decision.Send("/out/b.csv", "edited", true));
     }
 
     @Test
     void anEditThatMovesNothingIsOnlyNoted() {
-        assertThat(edited.place(file("v1"), LANDED, "/out/a.csv")).isEqualTo(new Decision.Remapped(LANDED, SETTLED.under("edited")));
+        assertThat(edited.place(file("v1"), LANDED, "/out/a.csv"))
+                .isEqualTo(new Decision.Remapped(LANDED, SETTLED.under("edited")));
     }
 
     @Test
@@ -116,13 +133,15 @@ class PlannerTest {
         Decision today = new Decision.Send("/out/today/a.csv", "scripts", false);
         assertThat(planner.place(file("v2"), LANDED, "/out/today/a.csv")).isEqualTo(today);
         assertThat(planner.place(file("v1"), refused, "/out/today/a.csv")).isEqualTo(today);
-        assertThat(planner.place(file("v1"), unanswered, "/out/today/a.csv")).isEqualTo(new Decision.Send("/out/a.csv", "scripts", false));
+        assertThat(planner.place(file("v1"), unanswered, "/out/today/a.csv"))
+                .isEqualTo(new Decision.Send("/out/a.csv", "scripts", false));
     }
 
     @Test
     void aClaimOutsideTheTargetsRootsHoldsNoFileBack() {
         Row stranded = row(Row.Status.PENDING, new Row.Claim("/gone/a.csv", "scripts", null, Set.of(ONE), 0644));
-        assertThat(edited.place(file("v1"), stranded, "/out/a.csv")).isEqualTo(new Decision.Send("/out/a.csv", "edited", false));
+        assertThat(edited.place(file("v1"), stranded, "/out/a.csv"))
+                .isEqualTo(new Decision.Send("/out/a.csv", "edited", false));
     }
 
     @Test
@@ -134,7 +153,15 @@ class PlannerTest {
     }
 
     private static Offer offerTo(String reference) {
-        return new Offer(file("v2"), Row.Seen.of(file("v2")), LANDED, new Document(reference, List.of()), "scripts", 0644, false, false);
+        return new Offer(
+                file("v2"),
+                Row.Seen.of(file("v2")),
+                LANDED,
+                new Document(reference, List.of()),
+                "scripts",
+                0644,
+                false,
+                false);
     }
 
     @Test
@@ -142,8 +169,11 @@ class PlannerTest {
         Entry fresh = file("v1", NOW, 7);
         Row row = LANDED.with(Row.Seen.read(fresh, fresh.changed(), NOW));
         assertThat(Recheck.needsReading(row)).isTrue();
-        assertThat(Recheck.needsReading(Recheck.apply(fresh, row, true, NOW.plusSeconds(59)))).isTrue();
-        assertThat(Recheck.needsReading(Recheck.apply(fresh, row, true, NOW.plusSeconds(60)))).isFalse();
-        assertThat(planner.decide(fresh, Recheck.apply(fresh, row, false, NOW), true, NOW.plusSeconds(5))).isEqualTo(RUN_SCRIPTS);
+        assertThat(Recheck.needsReading(Recheck.apply(fresh, row, true, NOW.plusSeconds(59))))
+                .isTrue();
+        assertThat(Recheck.needsReading(Recheck.apply(fresh, row, true, NOW.plusSeconds(60))))
+                .isFalse();
+        assertThat(planner.decide(fresh, Recheck.apply(fresh, row, false, NOW), true, NOW.plusSeconds(5)))
+                .isEqualTo(RUN_SCRIPTS);
     }
 }

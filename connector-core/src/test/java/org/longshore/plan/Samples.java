@@ -24,7 +24,8 @@ final class Samples {
     private Samples() {}
 
     private static Policy policy(boolean mirror, boolean takesSources, boolean overwrite) {
-        return new Policy(mirror, takesSources, takesSources, overwrite, Duration.ofSeconds(2), 50, 5, Duration.ofMinutes(1));
+        return new Policy(
+                mirror, takesSources, takesSources, overwrite, Duration.ofSeconds(2), 50, 5, Duration.ofMinutes(1));
     }
 
     /** A file that was last changed two days ago. */
@@ -33,7 +34,17 @@ final class Samples {
     }
 
     static Entry file(String version, Instant changed, long inode) {
-        return new Entry(SOURCE, Entry.Kind.FILE, 3, 0644, changed, changed, changed, changed, version, new Entry.Inode(1, inode, 1));
+        return new Entry(
+                SOURCE,
+                Entry.Kind.FILE,
+                3,
+                0644,
+                changed,
+                changed,
+                changed,
+                changed,
+                version,
+                new Entry.Inode(1, inode, 1));
     }
 
     static Row row(Row.Status status, Row.Claim claim) {

@@ -160,7 +160,9 @@ class StoriesTest {
         world.sender.sync();
         fail("before lists /done", Fault.FAILED);
         world.sender.sync();
-        assertThat(world.source.files().keySet()).filteredOn(path -> path.startsWith("/done")).containsOnly("/done/a");
+        assertThat(world.source.files().keySet())
+                .filteredOn(path -> path.startsWith("/done"))
+                .containsOnly("/done/a");
     }
 
     @Test

@@ -1,11 +1,4 @@
 package org.longshore.state;
-import org.longshore.feature.duplicates.Digests;
-import org.longshore.ledger.Runs;
-import org.longshore.ledger.Outstanding;
-import org.longshore.ledger.Landings;
-import org.longshore.ledger.History;
-import org.longshore.ledger.Row;
-import org.longshore.ledger.Rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,6 +16,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.longshore.feature.duplicates.Digests;
+import org.longshore.ledger.History;
+import org.longshore.ledger.Landings;
+import org.longshore.ledger.Outstanding;
+import org.longshore.ledger.Row;
+import org.longshore.ledger.Rows;
+import org.longshore.ledger.Runs;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Location;
 import org.longshore.wire.xml.InsertXml;

@@ -1,11 +1,4 @@
 package org.longshore.state;
-import org.longshore.feature.removal.Removals;
-import org.longshore.feature.control.Admissions;
-import org.longshore.send.departure.KnownFolders;
-import org.longshore.ledger.Detached;
-import org.longshore.ledger.Landings;
-import org.longshore.ledger.Row;
-import org.longshore.ledger.Rows;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,6 +13,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.longshore.feature.control.Admissions;
+import org.longshore.feature.removal.Removals;
+import org.longshore.ledger.Detached;
+import org.longshore.ledger.Landings;
+import org.longshore.ledger.Row;
+import org.longshore.ledger.Rows;
+import org.longshore.send.departure.KnownFolders;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Location;
 import org.longshore.wire.PastReceipt;

@@ -87,7 +87,8 @@ class ButtonsTest extends WithRunningConnector {
         start("SuccessMarker=_SUCCESS");
         connector.write("day/" + other, "1");
         connector.write("day/clash", "ours");
-        Path theirs = Files.writeString(Files.createDirectory(connector.out.resolve("day")).resolve("clash"), "theirs");
+        Path theirs = Files.writeString(
+                Files.createDirectory(connector.out.resolve("day")).resolve("clash"), "theirs");
         connector.fetch("Synchronize");
         assertThat(connector.landed()).doesNotContainKey("day/_SUCCESS");
         Files.delete(theirs);
@@ -105,14 +106,18 @@ class ButtonsTest extends WithRunningConnector {
         land("old/", 22);
         Path away = Files.move(connector.in.resolve("old"), connector.in.resolveSibling("away"));
         connector.fetch("Synchronize");
-        String reviewed = "Reviewed=" + connector.status().lastHeld().orElseThrow().toEpochMilli();
+        String reviewed =
+                "Reviewed=" + connector.status().lastHeld().orElseThrow().toEpochMilli();
         Files.move(away, connector.in.resolve("old"));
         Files.delete(connector.in.resolve("kept-0"));
 
-        assertThat(connector.fetch("Synchronize", "AllowDeletes=true", reviewed).total(Count.DELETED)).isZero();
+        assertThat(connector.fetch("Synchronize", "AllowDeletes=true", reviewed).total(Count.DELETED))
+                .isZero();
 
         assertThat(connector.landed()).hasSize(27);
-        assertThat(connector.fetch("Synchronize").total(Count.DELETED)).as("by the next sync").isEqualTo(1);
+        assertThat(connector.fetch("Synchronize").total(Count.DELETED))
+                .as("by the next sync")
+                .isEqualTo(1);
     }
 
     @Test
@@ -122,7 +127,9 @@ class ButtonsTest extends WithRunningConnector {
         Files.move(connector.in, connector.in.resolveSibling("unmounted"));
         connector.fetch("Synchronize");
 
-        assertThat(connector.status().undone()).extracting(TaskStatus.Undone::held, TaskStatus.Undone::allowable).containsExactly(3L, 0L);
+        assertThat(connector.status().undone())
+                .extracting(TaskStatus.Undone::held, TaskStatus.Undone::allowable)
+                .containsExactly(3L, 0L);
     }
 
     @Test

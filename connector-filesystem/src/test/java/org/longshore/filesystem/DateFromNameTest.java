@@ -11,7 +11,10 @@ import org.longshore.wire.Count;
 class DateFromNameTest extends WithRunningConnector {
     @Test
     void theScriptNeedsNoOtherAndADeleteFindsItsPartition() throws IOException {
-        start("IngestEnableDeletes=True", "IngestActions=Lua:" + Path.of("../lua-scripts/date-from-name.lua").toAbsolutePath());
+        start(
+                "IngestEnableDeletes=True",
+                "IngestActions=Lua:"
+                        + Path.of("../lua-scripts/date-from-name.lua").toAbsolutePath());
         Path first = connector.write("eu/orders_20260301.csv", "1");
         connector.write("orders_2026-03-02.csv", "2");
         Path undated = connector.write("orders.csv", "3");
@@ -22,7 +25,8 @@ class DateFromNameTest extends WithRunningConnector {
 
         Files.delete(first);
         Files.delete(undated);
-        assertThat(connector.fetch("Synchronize", "AllowDeletes=true").total(Count.ERRORS)).isZero();
+        assertThat(connector.fetch("Synchronize", "AllowDeletes=true").total(Count.ERRORS))
+                .isZero();
         assertThat(connector.landed()).containsOnlyKeys("dt=2026-03-02/orders_2026-03-02.csv");
     }
 }

@@ -171,6 +171,7 @@ class FeatureRulesTest extends InProcessSync {
         site.sync();
         Files.setPosixFilePermissions(site.in.resolve("a"), PosixFilePermissions.fromString("r--------"));
         assertThat(site.sync().total(Count.NARROWED)).isEqualTo(1);
-        assertThat(Files.getPosixFilePermissions(site.out.resolve("a"))).containsExactly(PosixFilePermission.OWNER_READ);
+        assertThat(Files.getPosixFilePermissions(site.out.resolve("a")))
+                .containsExactly(PosixFilePermission.OWNER_READ);
     }
 }

@@ -18,7 +18,8 @@ class ReadOnlyTaskTest {
         Settings settings = new Settings(
                 Config.empty(folder.resolve("test.cfg")).parseOverlay("[T]\nDirectoryPathCSVs=root", "test"), "T");
         Source disk = new FileSystemConnector().open(settings);
-        Source onlyRead = Reflection.newProxy(Source.class, (proxy, method, arguments) -> method.invoke(disk, arguments));
+        Source onlyRead =
+                Reflection.newProxy(Source.class, (proxy, method, arguments) -> method.invoke(disk, arguments));
 
         assertThatThrownBy(() -> new Task(settings, disk, List.of()).confineForWriting("a"))
                 .hasMessageContaining("set Writable=True");

@@ -55,7 +55,8 @@ final class RunningConnector implements AutoCloseable {
     RunningConnector(Path folder, String... lines) throws IOException {
         in = Files.createDirectories(folder.resolve("in"));
         out = Files.createDirectories(folder.resolve("out"));
-        Config config = Config.read(Files.writeString(folder.resolve("test.cfg"), """
+        Config config = Config.read(
+                Files.writeString(folder.resolve("test.cfg"), """
                 [Server]
                 Port=1
                 [FetchTasks]
@@ -110,8 +111,12 @@ final class RunningConnector implements AutoCloseable {
 
     /** Runs a fetch action of the task T to its end. Each parameter is a {@code Name=value}. */
     FetchResult fetch(String action, String... parameters) {
-        return ResultXml.read(data("Fetch", ObjectArrays.concat(
-                new String[] {"FetchAction=" + action, "Sync=true", "ConfigSection=T"}, parameters, String.class)));
+        return ResultXml.read(data(
+                "Fetch",
+                ObjectArrays.concat(
+                        new String[] {"FetchAction=" + action, "Sync=true", "ConfigSection=T"},
+                        parameters,
+                        String.class)));
     }
 
     Node data(String action, String... parameters) {

@@ -1,8 +1,8 @@
 package org.longshore.filesystem;
-import static org.assertj.core.api.Assertions.tuple;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
@@ -31,9 +31,22 @@ class SearchTest extends WithRunningConnector {
         String composed = "Caf\u00e9 orders.csv";
 
         for (String text : List.of(
-                composed, "CAF\u00c9 ORDERS.CSV", "*.csv", "orders", "q1", "q1/" + composed, " " + file + " ", "\"" + file + "\"",
-                "\u201c" + composed + "\u201d", connector.in + "/2026/q1/", connector.out + "/2026/q1/" + composed, connector.out + "/2026/*/*.csv")) {
-            assertThat(why(text).answers()).as(text).extracting(WhyAnswer::source, WhyAnswer::status).containsExactly(tuple(file, "landed"));
+                composed,
+                "CAF\u00c9 ORDERS.CSV",
+                "*.csv",
+                "orders",
+                "q1",
+                "q1/" + composed,
+                " " + file + " ",
+                "\"" + file + "\"",
+                "\u201c" + composed + "\u201d",
+                connector.in + "/2026/q1/",
+                connector.out + "/2026/q1/" + composed,
+                connector.out + "/2026/*/*.csv")) {
+            assertThat(why(text).answers())
+                    .as(text)
+                    .extracting(WhyAnswer::source, WhyAnswer::status)
+                    .containsExactly(tuple(file, "landed"));
         }
         assertThat(why("2026").answers()).hasSize(2);
         assertThat(why("nothing*").found()).isFalse();
@@ -133,7 +146,8 @@ class SearchTest extends WithRunningConnector {
         connector.fetch("Synchronize");
         Instant at = why("a").answers().get(0).versions().get(0).at();
 
-        assertThatThrownBy(() -> connector.call("View", identifier("T", file), "Version=" + at)).hasMessageContaining("did not come from");
+        assertThatThrownBy(() -> connector.call("View", identifier("T", file), "Version=" + at))
+                .hasMessageContaining("did not come from");
     }
 
     @Test
@@ -144,7 +158,9 @@ class SearchTest extends WithRunningConnector {
             connector.write(name, "");
         }
         List<String> listed = new ArrayList<>();
-        for (List<FetchResult.Child> page = page("AfterIdentifier="); !page.isEmpty(); page = page("AfterIdentifier=" + page.get(page.size() - 1).identifier())) {
+        for (List<FetchResult.Child> page = page("AfterIdentifier=");
+                !page.isEmpty();
+                page = page("AfterIdentifier=" + page.get(page.size() - 1).identifier())) {
             assertThat(page).hasSizeLessThanOrEqualTo(2);
             page.forEach(child -> listed.add(child.name()));
         }
@@ -155,8 +171,14 @@ class SearchTest extends WithRunningConnector {
 
     private List<FetchResult.Child> page(String parameter) {
         return connector
-                .fetch("Identifiers", "Parent" + identifier("T", connector.in).replaceFirst("=", "s="), "PageSize=2", parameter)
-                .listings().get(0).entries();
+                .fetch(
+                        "Identifiers",
+                        "Parent" + identifier("T", connector.in).replaceFirst("=", "s="),
+                        "PageSize=2",
+                        parameter)
+                .listings()
+                .get(0)
+                .entries();
     }
 
     private static String identifier(String task, Path file) {

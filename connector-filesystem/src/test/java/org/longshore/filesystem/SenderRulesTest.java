@@ -132,7 +132,9 @@ class SenderRulesTest extends InProcessSync {
         site.write("a", "one");
         failInserts(7);
         assertThat(site.sync().total(Count.ERRORS)).isZero();
-        assertThat(site.waits).extracting(Duration::toMillis).containsExactly(100L, 200L, 400L, 800L, 1600L, 3000L, 3000L);
+        assertThat(site.waits)
+                .extracting(Duration::toMillis)
+                .containsExactly(100L, 200L, 400L, 800L, 1600L, 3000L, 3000L);
         assertThat(site.landed()).containsKey("a");
     }
 
@@ -157,7 +159,8 @@ class SenderRulesTest extends InProcessSync {
 
     @Test
     void aDryRunCountsAsTheRunDoesAndChangesNothing() throws IOException {
-        site.configure("DeleteAfterIngest=True", "SuccessMarker=_SUCCESS", "SkipDuplicates=True", "OnFinishCommand=touch,ran");
+        site.configure(
+                "DeleteAfterIngest=True", "SuccessMarker=_SUCCESS", "SkipDuplicates=True", "OnFinishCommand=touch,ran");
         site.write("a", "a".repeat(2 << 20));
         site.write("b", "a".repeat(2 << 20));
         site.write("c", "other");
@@ -167,7 +170,9 @@ class SenderRulesTest extends InProcessSync {
         assertThat(site.out).isEmptyDirectory();
         assertThat(TwoFolders.filesIn(site.in)).hasSize(3);
         assertThat(site.in.resolveSibling("ran")).doesNotExist();
-        assertThat(planned.result().notes()).extracting(FetchResult.Note::text).containsExactly("would run OnFinishCommand");
+        assertThat(planned.result().notes())
+                .extracting(FetchResult.Note::text)
+                .containsExactly("would run OnFinishCommand");
         assertThat(planned.countsOf("T")).isEqualTo(site.sync().countsOf("T"));
         assertThat(site.in.resolveSibling("ran")).exists();
     }

@@ -88,7 +88,10 @@ class StatusTest extends WithRunningConnector {
         };
         StatusReader reader = new StatusReader(connector.service);
         for (int i = 0; i < 5; i++) {
-            assertThat(reader.tasks(new Probing(Duration.ZERO, Duration.ofMillis(50))).get(0).has(Trouble.Kind.TARGET_DOWN)).isTrue();
+            assertThat(reader.tasks(new Probing(Duration.ZERO, Duration.ofMillis(50)))
+                            .get(0)
+                            .has(Trouble.Kind.TARGET_DOWN))
+                    .isTrue();
         }
         assertThat(calls.get()).as("probes that hang").isLessThanOrEqualTo(1);
         release.complete(true);
@@ -108,7 +111,8 @@ class StatusTest extends WithRunningConnector {
         assertThat(connector.status().phase()).isEqualTo(TaskStatus.Phase.UNFINISHED);
         assertThat(connector.text("Health")).contains("DEGRADED", "it was stopped");
 
-        connector.fetch("Synchronize", "Identifiers=" + new Identifier("File", "T", file.toString(), Map.of()).encode());
+        connector.fetch(
+                "Synchronize", "Identifiers=" + new Identifier("File", "T", file.toString(), Map.of()).encode());
         assertThat(kinds()).as("after a run of one file").containsExactly(Trouble.Kind.UNFINISHED);
 
         connector.fetch("Synchronize");
@@ -140,10 +144,14 @@ class StatusTest extends WithRunningConnector {
         };
         connector.fetch("Synchronize");
 
-        assertThat(seen).extracting(TaskStatus::phase).containsExactly(TaskStatus.Phase.RUNNING, TaskStatus.Phase.WAITING, TaskStatus.Phase.WAITING);
+        assertThat(seen)
+                .extracting(TaskStatus::phase)
+                .containsExactly(TaskStatus.Phase.RUNNING, TaskStatus.Phase.WAITING, TaskStatus.Phase.WAITING);
         assertThat(seen).allSatisfy(status -> {
             assertThat(status.troubles()).isEmpty();
-            assertThat(status.work().orElseThrow().progress()).extracting(Progress::bytes, Progress::sending).containsExactly(0L, 0L);
+            assertThat(status.work().orElseThrow().progress())
+                    .extracting(Progress::bytes, Progress::sending)
+                    .containsExactly(0L, 0L);
         });
     }
 
@@ -191,7 +199,8 @@ class StatusTest extends WithRunningConnector {
         connector.fetch("Synchronize");
         assertThat(connector.status().undone().lost()).isEqualTo(1);
         assertThat(kinds()).containsExactly(Trouble.Kind.LOST);
-        assertThat(connector.data("Outstanding", "Kind=Lost").all("item").get(0).attribute("message")).contains("out/a is missing");
+        assertThat(connector.data("Outstanding", "Kind=Lost").all("item").get(0).attribute("message"))
+                .contains("out/a is missing");
 
         connector.fetch("Verify", "Repair=true");
         assertThat(kinds()).isEmpty();
@@ -221,7 +230,8 @@ class StatusTest extends WithRunningConnector {
         Files.delete(connector.out.resolve("a"));
 
         FetchResult verify = connector.fetch("Verify");
-        assertThat(List.of(verify.total(Count.MISSING), verify.total(Count.ERRORS))).containsExactly(1L, 0L);
+        assertThat(List.of(verify.total(Count.MISSING), verify.total(Count.ERRORS)))
+                .containsExactly(1L, 0L);
         connector.fetch("Verify", "Repair=true");
         assertThat(kinds()).containsExactly(Trouble.Kind.LOST);
 
@@ -236,7 +246,10 @@ class StatusTest extends WithRunningConnector {
         Files.writeString(connector.out.resolve("a"), "theirs");
         connector.fetch("Synchronize");
 
-        assertThat(connector.data("Overview").all("task").get(1).texts("recenterror")).singleElement().asString().contains("holds other content");
+        assertThat(connector.data("Overview").all("task").get(1).texts("recenterror"))
+                .singleElement()
+                .asString()
+                .contains("holds other content");
     }
 
     @Test

@@ -107,13 +107,21 @@ final class TwoFolders implements AutoCloseable {
     Report run(SyncOptions options) {
         Task task = sender();
         Report report = new Report(Set.of());
-        new Synchronizer(senderState, List.of(task), Features.ALL, this::transport).run(task, options, report, new Control());
+        new Synchronizer(senderState, List.of(task), Features.ALL, this::transport)
+                .run(task, options, report, new Control());
         return report;
     }
 
     Report verify(boolean repair) {
         Report report = new Report(Set.of());
-        Verifier.verify(sender(), senderState.database(), Features.ALL, this::transport, new Verifier.Options(false, repair, false), report, new Control());
+        Verifier.verify(
+                sender(),
+                senderState.database(),
+                Features.ALL,
+                this::transport,
+                new Verifier.Options(false, repair, false),
+                report,
+                new Control());
         return report;
     }
 
@@ -155,7 +163,8 @@ final class TwoFolders implements AutoCloseable {
     }
 
     private Task task(String lines) {
-        Config config = Config.empty(folder.resolve("test.cfg")).parseOverlay("[FetchTasks]\n0=T\n[T]\n" + lines, "test");
+        Config config =
+                Config.empty(folder.resolve("test.cfg")).parseOverlay("[FetchTasks]\n0=T\n[T]\n" + lines, "test");
         Settings task = new Settings(config, "T");
         return new Task(task, new FileSystemConnector().open(task), List.of(), environment);
     }

@@ -1,5 +1,4 @@
 package org.longshore.e2e;
-import org.longshore.tools.init.Credentials;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
@@ -22,6 +21,7 @@ import org.longshore.e2e.harness.Feed;
 import org.longshore.e2e.harness.HdfsFolder;
 import org.longshore.e2e.harness.Shared;
 import org.longshore.e2e.harness.Site;
+import org.longshore.tools.init.Credentials;
 import org.longshore.tools.process.Launcher;
 import org.longshore.tools.process.Ports;
 
@@ -200,9 +200,13 @@ class ConsoleIT {
             BROWSER.emulate(340, "light");
             BROWSER.evaluate("scrollTo(0, document.body.scrollHeight)");
             BROWSER.awaitText("#trouble", "does not answer");
-            assertThat(BROWSER.evaluate("scrollY > 0 && document.querySelector('#trouble').getBoundingClientRect().top >= 0")).as("the banner is in view").isEqualTo(true);
+            assertThat(BROWSER.evaluate(
+                            "scrollY > 0 && document.querySelector('#trouble').getBoundingClientRect().top >= 0"))
+                    .as("the banner is in view")
+                    .isEqualTo(true);
             assertThat(BROWSER.evaluate("document.title")).asString().contains("No answer");
-            assertThat(BROWSER.evaluate("getComputedStyle(document.querySelector('#page')).opacity < 1")).isEqualTo(true);
+            assertThat(BROWSER.evaluate("getComputedStyle(document.querySelector('#page')).opacity < 1"))
+                    .isEqualTo(true);
             BROWSER.tabTo("Sync now").enter();
             BROWSER.awaitText("#notice", "Nothing was done");
             BROWSER.photograph("stale");
@@ -214,7 +218,8 @@ class ConsoleIT {
 
     @Test
     void aTargetWhoseStorageIsDownSaysWhy() {
-        BROWSER.open(site.hadoop("hdfs://localhost:" + Ports.free() + "/").serve().port());
+        BROWSER.open(
+                site.hadoop("hdfs://localhost:" + Ports.free() + "/").serve().port());
 
         BROWSER.awaitText("#tasks", "HDFS does not answer");
         assertThat(BROWSER.text("#tasks")).contains("down").doesNotContain("Ready for files");
@@ -244,7 +249,9 @@ class ConsoleIT {
         BROWSER.awaitText("#files", "files/");
         BROWSER.tabTo("files/").enter();
         BROWSER.awaitText("#files", "file-199");
-        assertThat(BROWSER.evaluate("document.querySelector('#trail').getBoundingClientRect().top > 0")).as("the folder's start is in view").isEqualTo(true);
+        assertThat(BROWSER.evaluate("document.querySelector('#trail').getBoundingClientRect().top > 0"))
+                .as("the folder's start is in view")
+                .isEqualTo(true);
 
         BROWSER.evaluate("document.querySelector('[data-key=next]').click()");
         BROWSER.awaitText("#files", "file-200");
@@ -277,7 +284,8 @@ class ConsoleIT {
     @Test
     void aFolderThatIsDeniedAsksForNoToken() throws IOException {
         Files.createSymbolicLink(source.resolve("out"), site.folder("elsewhere"));
-        BROWSER.open("http://localhost:" + serve("EnableScheduledTasks=False").port() + "/#task=Docs&folder=" + source + "/out");
+        BROWSER.open("http://localhost:" + serve("EnableScheduledTasks=False").port() + "/#task=Docs&folder=" + source
+                + "/out");
 
         BROWSER.awaitText("#files", "outside the root");
         assertThat(BROWSER.text("#token-form")).isEmpty();
@@ -302,7 +310,8 @@ class ConsoleIT {
                 0=Operators
                 [Operators]
                 StandardRoles=Admin,Query
-                TokenFile=operator.token""".formatted(scheme.equals("https") ? "SSLConfig=TLS" : "AllowedHosts=" + Browser.OTHER_HOST));
+                TokenFile=operator.token""".formatted(
+                        scheme.equals("https") ? "SSLConfig=TLS" : "AllowedHosts=" + Browser.OTHER_HOST));
         var serving = site.start(Launcher.command("filesystem", "serve", connector.config()));
         serving.awaitReady("the connector", () -> serving.output().contains("is listening"));
         BROWSER.open(scheme + "://" + Browser.OTHER_HOST + ":" + connector.port() + "/");
@@ -317,7 +326,8 @@ class ConsoleIT {
 
         BROWSER.tabTo("Where is this file").enter(" \"orders*\"");
         BROWSER.awaitText("#why", "2 files");
-        assertThat(BROWSER.evaluate("document.querySelectorAll('main img').length")).isEqualTo(0L);
+        assertThat(BROWSER.evaluate("document.querySelectorAll('main img').length"))
+                .isEqualTo(0L);
         assertFitsInLightDarkAndNarrow("matches");
         BROWSER.tabTo(name).enter();
         BROWSER.awaitText("#why", "the target was not asked");
@@ -332,11 +342,15 @@ class ConsoleIT {
         BROWSER.back();
         BROWSER.awaitText("#why", "2 files");
         // Chromium warns of any download over plain HTTP from another host.
-        assertThat(BROWSER.complaints()).allMatch(complaint -> scheme.equals("http") && complaint.contains("should be served over HTTPS"));
+        assertThat(BROWSER.complaints())
+                .allMatch(complaint -> scheme.equals("http") && complaint.contains("should be served over HTTPS"));
     }
 
     private void signal(String signal, Connector connector) {
-        assertThat(site.start(new ProcessBuilder("sh", "-c", "kill " + signal + " " + connector.pid())).awaitExit().exitCode()).isZero();
+        assertThat(site.start(new ProcessBuilder("sh", "-c", "kill " + signal + " " + connector.pid()))
+                        .awaitExit()
+                        .exitCode())
+                .isZero();
     }
 
     private Connector serve(String... settings) {

@@ -1,8 +1,8 @@
 package org.longshore.e2e;
 
-import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 
 import com.google.gson.JsonParser;
 import com.sun.net.httpserver.HttpServer;
@@ -50,15 +50,20 @@ class DayTwoIT {
         Files.delete(orders);
         sender.sync("--allow-deletes");
 
-        String csv = assertSucceeds(sender.run("history", "orders_*", "--since", "-1d", "--csv")).stdout();
+        String csv = assertSucceeds(sender.run("history", "orders_*", "--since", "-1d", "--csv"))
+                .stdout();
         String file = orders + "," + landing.uri() + "/dt=2026-03-01/orders_20260301.csv,9,e3069283:9,";
         assertThat(csv.lines().skip(1).map(line -> line.substring(line.indexOf(','))))
                 .containsExactly(",Docs,landed," + file, ",Docs,deleted," + file);
 
         sender.serve();
-        assertThat(sender.run("history", "orders_*", "--since", "-1d", "--csv").stdout()).isEqualTo(csv);
-        assertThat(JsonParser.parseString(sender.run("history", "--json").stdout()).getAsJsonArray()).hasSize(3);
-        assertThat(assertSucceeds(sender.run("history", "--on", "2020-01-01")).stdout()).isEmpty();
+        assertThat(sender.run("history", "orders_*", "--since", "-1d", "--csv").stdout())
+                .isEqualTo(csv);
+        assertThat(JsonParser.parseString(sender.run("history", "--json").stdout())
+                        .getAsJsonArray())
+                .hasSize(3);
+        assertThat(assertSucceeds(sender.run("history", "--on", "2020-01-01")).stdout())
+                .isEmpty();
     }
 
     @Test

@@ -166,7 +166,8 @@ class MonitoringIT {
         connector.action("Overview").assertHas("//run/@ending", "failed");
         assertThat(get(target, "/health").statusCode()).isEqualTo(503);
         assertThat(get(connector, "/health").statusCode()).isEqualTo(503);
-        assertThat(metric(connector, "trouble{kind=\"target_down\",task=\"Docs\"}")).isEqualTo(1);
+        assertThat(metric(connector, "trouble{kind=\"target_down\",task=\"Docs\"}"))
+                .isEqualTo(1);
         Files.delete(source);
         HttpResponse<String> unmounted = get(connector, "/health");
         assertThat(unmounted.statusCode()).isEqualTo(503);

@@ -61,7 +61,8 @@ class ReloadIT {
         site.write("in/a", "1");
         site.write("more/b", "2");
         int port = Ports.free();
-        String first = "[Server]\nPort=" + port + "\n[FetchTasks]\nSettleTime=0\n0=A\n[A]\nSourceUri=in\nTargetUri=out\n";
+        String first =
+                "[Server]\nPort=" + port + "\n[FetchTasks]\nSettleTime=0\n0=A\n[A]\nSourceUri=in\nTargetUri=out\n";
         site.write("job.cfg", first);
         Program serve = site.start(Launcher.command("serve", "job.cfg"));
         Await.until("the first run", () -> Files.exists(landed));
@@ -77,6 +78,7 @@ class ReloadIT {
     }
 
     private void hangUp(Connector connector) {
-        assertSucceeds(site.start(new ProcessBuilder("sh", "-c", "kill -HUP " + connector.pid())).awaitExit());
+        assertSucceeds(site.start(new ProcessBuilder("sh", "-c", "kill -HUP " + connector.pid()))
+                .awaitExit());
     }
 }

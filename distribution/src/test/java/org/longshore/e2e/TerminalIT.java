@@ -74,7 +74,8 @@ class TerminalIT {
                         done""")).stdout();
 
         assertThat(output.lines().map(String::strip))
-                .containsExactly("hadoop", "verify", "--dry-run", "--http-port", "--remote", "my.cfg", "--mirror", "verify");
+                .containsExactly(
+                        "hadoop", "verify", "--dry-run", "--http-port", "--remote", "my.cfg", "--mirror", "verify");
     }
 
     @Test

@@ -144,8 +144,7 @@ class VerifyIT {
 
         Shared.hdfs().client().delete(feed.landing().file("file"), false);
 
-        assertThat(feed.verify("missing=1").text("//missing/@message"))
-                .contains("cannot be sent again");
+        assertThat(feed.verify("missing=1").text("//missing/@message")).contains("cannot be sent again");
     }
 
     @Test

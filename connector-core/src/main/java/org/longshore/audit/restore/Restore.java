@@ -135,8 +135,7 @@ public final class Restore implements AutoCloseable {
         while (rename.isPresent()) {
             Location next = requireNonNull(rename.get().renamedTo());
             Instant time = rename.get().time();
-            landings.last(next, time)
-                    .ifPresent(starts::add);
+            landings.last(next, time).ifPresent(starts::add);
             rename = landings.nextRename(next, time.plusMillis(1));
         }
         return starts.stream()

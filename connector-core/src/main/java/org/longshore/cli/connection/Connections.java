@@ -87,8 +87,9 @@ public final class Connections {
     private static Optional<Connection> serving(Setup setup, Path folder, Consumer<String> ifChanged) {
         return ServingConnector.of(folder).map(connector -> {
             if (!connector.digest().equals(setup.digest())) {
-                ifChanged.accept(setup.config().file() + " has changed since the connector on port " + connector.port()
-                        + " read it, or its variables have other values here; apply it with the reload command, or set them");
+                ifChanged.accept(
+                        setup.config().file() + " has changed since the connector on port " + connector.port()
+                                + " read it, or its variables have other values here; apply it with the reload command, or set them");
             }
             return connector.connection();
         });

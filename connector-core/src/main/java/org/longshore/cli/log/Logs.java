@@ -128,7 +128,10 @@ public final class Logs {
     private static List<?> valuesOf(Config config) {
         return Stream.concat(Stream.of(Settings.of(config)), streams(config).stream())
                 .map(stream -> List.of(
-                        stream.section(), Setting.declaredIn(Logs.class).stream().map(stream::find).toList()))
+                        stream.section(),
+                        Setting.declaredIn(Logs.class).stream()
+                                .map(stream::find)
+                                .toList()))
                 .toList();
     }
 

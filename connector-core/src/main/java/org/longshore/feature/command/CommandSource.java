@@ -48,17 +48,20 @@ record CommandSource(ProgramRunner programs, boolean makesOutput, Ledger ledger,
     @Override
     public void produce(Offers offers) {
         if (makesOutput) {
-            effects.perform("run Command, and send its output", () -> makeOutput().ifPresent(output -> {
-                programs.reporter().count(Count.SEEN);
-                offers.offer(output);
-            }));
+            effects.perform(
+                    "run Command, and send its output",
+                    () -> makeOutput().ifPresent(output -> {
+                        programs.reporter().count(Count.SEEN);
+                        offers.offer(output);
+                    }));
         }
     }
 
     private Optional<Entry> makeOutput() {
         Task task = programs.task();
         Path partial = programs.scratchFile(".out");
-        Path output = folder().resolve(Location.nameFor(task.name()) + "-" + Times.IN_NAMES.format(task.now()) + ".out");
+        Path output =
+                folder().resolve(Location.nameFor(task.name()) + "-" + Times.IN_NAMES.format(task.now()) + ".out");
         try {
             programs.run(
                     CommandsFeature.COMMAND,

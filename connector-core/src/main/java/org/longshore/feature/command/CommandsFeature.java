@@ -86,7 +86,8 @@ public final class CommandsFeature implements Feature {
                 .find(task.section(), roots)
                 .filter(value -> !value.text().isEmpty())
                 .isPresent()) {
-            throw task.problem(COMMAND, "a task has a Command or " + roots + ", not both; did you mean OnFinishCommand?");
+            throw task.problem(
+                    COMMAND, "a task has a Command or " + roots + ", not both; did you mean OnFinishCommand?");
         }
         return roots;
     }

@@ -86,8 +86,7 @@ record ProgramRunner(Task task, Path scratch, RunReporter reporter, Control cont
         try (InputStream all = Files.newInputStream(errors)) {
             all.skipNBytes(Math.max(0, Files.size(errors) - TAIL_BYTES));
             String tail = new String(all.readNBytes(TAIL_BYTES), UTF_8).strip();
-            return Failure.invalid(how
-                    + (tail.isEmpty() ? "" : "; its stderr ends: " + tail));
+            return Failure.invalid(how + (tail.isEmpty() ? "" : "; its stderr ends: " + tail));
         }
     }
 }

@@ -32,7 +32,8 @@ final class ControlCheck {
     /** Returns the content that has passed. It does nothing, and returns none, unless the task sets ControlCheck. */
     static Optional<Checksum> require(Task task, Entry data, Entry control) {
         return task.settings().find(ControlFilesFeature.CONTROL_CHECK).map(algorithm -> {
-            MessageDigest digest = algorithm == Algorithm.MD5 ? DigestUtils.getMd5Digest() : DigestUtils.getSha256Digest();
+            MessageDigest digest =
+                    algorithm == Algorithm.MD5 ? DigestUtils.getMd5Digest() : DigestUtils.getSha256Digest();
             String kind = algorithm.name().toLowerCase(Locale.ROOT);
             String promised = digestIn(textOf(task, control), data.location().name(), 2 * digest.getDigestLength())
                     .orElseThrow(() -> mismatch(control.location().name() + " does not hold one " + kind

@@ -63,7 +63,9 @@ final class ControlFiles implements RunHooks {
     ControlFiles(
             Task task,
             ControlName names,
-            Policy policy, Function<Entry, Instant> settledAt, boolean isWholeRun,
+            Policy policy,
+            Function<Entry, Instant> settledAt,
+            boolean isWholeRun,
             Ledger ledger,
             RunReporter reporter,
             Control run) {
@@ -196,8 +198,7 @@ final class ControlFiles implements RunHooks {
         Location control = names.controlOf(file);
         if (!names.isControl(file)) {
             data.noteOf(control.child(file.name()))
-                    .ifPresent(version ->
-                            admissions.save(control, file, new Admissions.Admission(version, content)));
+                    .ifPresent(version -> admissions.save(control, file, new Admissions.Admission(version, content)));
         }
     }
 

@@ -64,7 +64,14 @@ public final class ControlFilesFeature implements Feature {
     public List<RunHooks> start(RunServices run) {
         return run.task().settings().find(CONTROL_FILE).stream()
                 .<RunHooks>map(names -> new ControlFiles(
-                        run.task(), names, run.policy(), settledAt(run), run.options().isWhole(), run.ledger(), run.reporter(), run.control()))
+                        run.task(),
+                        names,
+                        run.policy(),
+                        settledAt(run),
+                        run.options().isWhole(),
+                        run.ledger(),
+                        run.reporter(),
+                        run.control()))
                 .toList();
     }
 
@@ -72,8 +79,12 @@ public final class ControlFilesFeature implements Feature {
     private static Function<Entry, Instant> settledAt(RunServices run) {
         SourceClock clock = new SourceClock(run.task(), run.scratch());
         Policy policy = run.policy();
-        Planner planner = new Planner(policy, run.options(), run.mapping().digest(), run.target().handshake()::holds);
-        return file -> planner.settledAt(file, policy.settleTime().isZero() || clock.isOurs(file), run.task().now());
+        Planner planner = new Planner(
+                policy, run.options(), run.mapping().digest(), run.target().handshake()::holds);
+        return file -> planner.settledAt(
+                file,
+                policy.settleTime().isZero() || clock.isOurs(file),
+                run.task().now());
     }
 
     @Override

@@ -146,7 +146,8 @@ final class Duplicates implements RunHooks {
         Checksum checksum = task.digest(file, sha256);
         // No file has an empty digest, so a sidecar is never taken for an original.
         boolean isSidecar = features.isSidecar(task.settings(), file.location());
-        return new Digests.Digest(file.version(), isSidecar ? "" : HexFormat.of().formatHex(sha256.digest()), checksum);
+        return new Digests.Digest(
+                file.version(), isSidecar ? "" : HexFormat.of().formatHex(sha256.digest()), checksum);
     }
 
     /** The digest counts only while its checksum is that of the copy, so a file that changed in between is no original. */

@@ -33,7 +33,12 @@ public final class DuplicatesFeature implements Feature {
     public List<RunHooks> start(RunServices run) {
         return run.task().settings().get(SKIP)
                 ? List.of(new Duplicates(
-                        run.task(), run.options().isWhole(), run.features(), run.ledger(), run.reporter(), run.control()))
+                        run.task(),
+                        run.options().isWhole(),
+                        run.features(),
+                        run.ledger(),
+                        run.reporter(),
+                        run.control()))
                 : List.of();
     }
 }

@@ -95,7 +95,10 @@ final class Narrowing implements RunHooks {
     @Override
     public void landed(Transfer transfer, Outcome.Landed receipt) {
         if (receipt.adopted()) {
-            compare(transfer.offer().source(), Row.Claim.ANY_MODE, transfer.offer().mode());
+            compare(
+                    transfer.offer().source(),
+                    Row.Claim.ANY_MODE,
+                    transfer.offer().mode());
         }
     }
 
@@ -108,7 +111,9 @@ final class Narrowing implements RunHooks {
     @Override
     public void afterScan(Offers offers) {
         tooWide.drain((source, mode) -> {
-            ledger.find(source).map(Row::claim).ifPresent(claim -> addWithEarlierContent(source, claim, Integer.parseInt(mode)));
+            ledger.find(source)
+                    .map(Row::claim)
+                    .ifPresent(claim -> addWithEarlierContent(source, claim, Integer.parseInt(mode)));
             // A script may have sent its earlier content to other references.
             ledger.later(() -> limits.add(source, mode));
         });
@@ -118,7 +123,9 @@ final class Narrowing implements RunHooks {
         limits.drain((location, note) -> {
             int mode = Integer.parseInt(note);
             landings.forEachWider(
-                    location, mode, place -> add(place.source(), place.claim(), place.claim().mode() & mode));
+                    location,
+                    mode,
+                    place -> add(place.source(), place.claim(), place.claim().mode() & mode));
             // A copy that was adopted may be wider than its landing says, and its file may have left since.
             ledger.rows().forEachGone(task.key(), location, row -> {
                 if (Attributes.isWider(row.requireClaim().mode(), mode)) {
@@ -165,7 +172,8 @@ final class Narrowing implements RunHooks {
 
     private void record(Landings.Place place, Optional<Failure> failure) {
         if (failure.isEmpty()) {
-            ledger.narrow(place.source(), place.claim().reference(), place.claim().mode());
+            ledger.narrow(
+                    place.source(), place.claim().reference(), place.claim().mode());
         } else if (!failed.contains(place.source())) {
             failed.add(place.source(), "");
             reporter.failed(place.source(), failure.get().after("its copy is still wider than its source: "));

@@ -29,13 +29,13 @@ import org.longshore.wire.Origin;
  *
  * @param moves a {@link Move} for each old copy that is still there
  */
-record OldCopies(
-        boolean isRemap, Outbox moves, Ledger ledger, RunReporter reporter, Target target, RetryLoop retryLoop)
+record OldCopies(boolean isRemap, Outbox moves, Ledger ledger, RunReporter reporter, Target target, RetryLoop retryLoop)
         implements RunHooks {
     private static final int BATCH = 200;
 
     private record Move(Location source, Row.Claim old) {
         private static final Gson JSON = new Gson();
+
         String toText() {
             return JSON.toJson(List.of(
                     source.path(), old.reference(), Objects.toString(old.landed(), ""), Checksum.join(old.sent())));
@@ -44,7 +44,8 @@ record OldCopies(
         static Move parse(String text) {
             String[] parts = JSON.fromJson(text, String[].class);
             Checksum landed = parts[2].isEmpty() ? null : Checksum.parse(parts[2]);
-            return new Move(new Location(parts[0]), new Row.Claim(parts[1], "", landed, Checksum.parseAll(parts[3]), 0));
+            return new Move(
+                    new Location(parts[0]), new Row.Claim(parts[1], "", landed, Checksum.parseAll(parts[3]), 0));
         }
     }
 
@@ -90,16 +91,21 @@ record OldCopies(
     /** What the target is to do with the old copy, if its time has come. */
     private Optional<Origin.Keep> plan(Move move) {
         Row.Claim old = move.old();
-        if (ledger.rows().owner(old.reference()).isPresent() || !target.handshake().holds(old.reference())) {
+        if (ledger.rows().owner(old.reference()).isPresent()
+                || !target.handshake().holds(old.reference())) {
             // The file has gone back to its old claim, or the copy is no longer ours to remove.
             ledger.later(() -> moves.remove(move.toText()));
             return Optional.empty();
         }
         Row row = ledger.find(move.source()).orElse(null);
-        Checksum landed = row == null || row.claim() == null ? null : row.requireClaim().landed();
+        Checksum landed =
+                row == null || row.claim() == null ? null : row.requireClaim().landed();
         if (landed != null) {
             // Other content than the new copy's is kept as it would be if it were replaced.
-            return Optional.of(old.isSettledOn(landed) ? Origin.Keep.TRASH : target.origin().keep());
+            return Optional.of(
+                    old.isSettledOn(landed)
+                            ? Origin.Keep.TRASH
+                            : target.origin().keep());
         }
         if (row == null || row.status() == Row.Status.GONE) {
             // The source left before it had landed again, so the old copy stays.
@@ -119,12 +125,18 @@ record OldCopies(
 
     private void record(Move move, Optional<Failure> failure) {
         if (failure.filter(why -> !RetryLoop.holdsOtherContent(why)).isPresent()) {
-            reporter.failed(move.source(), failure.get().after("it has landed in its new place, but its old copy stays: "));
+            reporter.failed(
+                    move.source(), failure.get().after("it has landed in its new place, but its old copy stays: "));
             return;
         }
         moves.remove(move.toText());
         if (failure.isEmpty()) {
-            ledger.addEvent(move.source(), History.Kind.MOVED, move.old().reference(), move.old().landed(), "its old copy was taken away");
+            ledger.addEvent(
+                    move.source(),
+                    History.Kind.MOVED,
+                    move.old().reference(),
+                    move.old().landed(),
+                    "its old copy was taken away");
             reporter.count(Count.MOVED);
         }
     }

@@ -23,8 +23,7 @@ public record Removals(Database database, String task) {
             CREATE TABLE IF NOT EXISTS removal (
                 task TEXT NOT NULL, name TEXT NOT NULL, source TEXT NOT NULL, archived TEXT, reference TEXT NOT NULL,
                 mapping TEXT NOT NULL, checksum TEXT NOT NULL, modified INTEGER NOT NULL, inode INTEGER NOT NULL,
-                time INTEGER NOT NULL, PRIMARY KEY (task, name)) WITHOUT ROWID""",
-            "CREATE UNIQUE INDEX IF NOT EXISTS removal_archived ON removal (archived) WHERE archived IS NOT NULL");
+                time INTEGER NOT NULL, PRIMARY KEY (task, name)) WITHOUT ROWID""", "CREATE UNIQUE INDEX IF NOT EXISTS removal_archived ON removal (archived) WHERE archived IS NOT NULL");
 
     /**
      * One such source.
@@ -73,7 +72,10 @@ public record Removals(Database database, String task) {
     /** The removal that is still watched, or still to be copied, at this place of the archive. */
     public Optional<Removal> at(Location archived) {
         return database.first(
-                "SELECT " + COLUMNS + " FROM removal WHERE archived = ? AND task = ?", Removals::read, archived.path(), task);
+                "SELECT " + COLUMNS + " FROM removal WHERE archived = ? AND task = ?",
+                Removals::read,
+                archived.path(),
+                task);
     }
 
     /** Its archive is on another file system, so it is about to be hidden and then copied there. */

@@ -66,7 +66,8 @@ final class RemovedSources {
     String newNameFor(Location source) {
         String name = source.name();
         int length = name.codePointCount(0, name.length());
-        return task.environment().newId() + "-" + name.substring(name.offsetByCodePoints(0, Math.max(0, length - NAME_SHOWN)));
+        return task.environment().newId() + "-"
+                + name.substring(name.offsetByCodePoints(0, Math.max(0, length - NAME_SHOWN)));
     }
 
     /** Where it may be hidden, best first. A rename reaches only those on its own file system. */
@@ -131,7 +132,9 @@ final class RemovedSources {
                 mayBeEmpty.add(place.parent());
             }
         }
-        throw requireNonNull(refusal).after("cannot remove " + task.reference(removal.source()) + ": ").inDoubt(inDoubt);
+        throw requireNonNull(refusal)
+                .after("cannot remove " + task.reference(removal.source()) + ": ")
+                .inDoubt(inDoubt);
     }
 
     /** For an archive on another file system. */
@@ -167,7 +170,8 @@ final class RemovedSources {
                     check(removal, place.get(), ledger::later);
                 } else if (task.now()
                         .isAfter(
-                                archived != null && !isCopying ? dueTime(removal)
+                                archived != null && !isCopying
+                                        ? dueTime(removal)
                                         : dueTime(removal).plus(LONGEST_ABSENCE))) {
                     ledger.later(() -> table.remove(removal));
                 }
@@ -179,7 +183,10 @@ final class RemovedSources {
     }
 
     private Optional<Location> placeOf(Removals.Removal removal) {
-        return Stream.of(hidingPlaces(removal).stream(), Stream.ofNullable(removal.archived()), placesUnderAnyRoot(removal))
+        return Stream.of(
+                        hidingPlaces(removal).stream(),
+                        Stream.ofNullable(removal.archived()),
+                        placesUnderAnyRoot(removal))
                 .flatMap(places -> places)
                 .filter(candidate -> isAt(candidate, removal))
                 .findFirst();
@@ -256,7 +263,9 @@ final class RemovedSources {
     }
 
     private Instant dueTime(Removals.Removal removal) {
-        return store.traits().has(Trait.KNOWS_WRITERS) ? removal.time() : removal.time().plus(task.settings().get(SourceRemovalFeature.DELAY));
+        return store.traits().has(Trait.KNOWS_WRITERS)
+                ? removal.time()
+                : removal.time().plus(task.settings().get(SourceRemovalFeature.DELAY));
     }
 
     /** Removes the hidden folders that are empty. No other thread may be about to move a file into one. */
@@ -283,7 +292,7 @@ final class RemovedSources {
     /** It gets its claim back, so that it may replace what has landed of it. If its name is taken, it lands as a new file. */
     private void putBack(Removals.Removal removal, Location place) {
         Location source = removal.source();
-        
+
         boolean isFree = store.stat(source).isEmpty();
         Location to = isFree ? source : withTime(source, removal.time());
         if (isFree && !wasFollowed(removal)) {

@@ -205,7 +205,10 @@ final class SourceRemoval implements RunHooks {
 
     private boolean isStillThere(Row row) {
         try {
-            return task.source().stat(row.source()).filter(row.seen()::isSameFileAs).isPresent();
+            return task.source()
+                    .stat(row.source())
+                    .filter(row.seen()::isSameFileAs)
+                    .isPresent();
         } catch (Failure unknown) {
             return false;
         }

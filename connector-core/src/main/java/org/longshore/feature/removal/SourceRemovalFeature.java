@@ -94,9 +94,16 @@ public final class SourceRemovalFeature implements Feature {
     /** It runs for every task, because one that no longer takes its sources away may still have some to watch. */
     @Override
     public List<RunHooks> start(RunServices run) {
-        RemovedSources removed = new RemovedSources(run.task(), run.scratch(), run.ledger(), run.reporter(), run.control());
+        RemovedSources removed =
+                new RemovedSources(run.task(), run.scratch(), run.ledger(), run.reporter(), run.control());
         return List.of(new SourceRemoval(
-                run.task(), run.policy(), run.options().isWhole(), removed, run.ledger(), run.reporter(), run.effects()));
+                run.task(),
+                run.policy(),
+                run.options().isWhole(),
+                removed,
+                run.ledger(),
+                run.reporter(),
+                run.effects()));
     }
 
     /** The folder that MoveAfterIngest names. */
@@ -108,8 +115,7 @@ public final class SourceRemovalFeature implements Feature {
                                 .folder()
                                 .resolve(LocalFiles.path(folder))
                                 .normalize())
-                        : source.namespace().unconfined()
-                                .locate(folder);
+                        : source.namespace().unconfined().locate(folder);
             } catch (Failure elsewhere) {
                 throw task.problem(MOVE_AFTER, "expected a folder on the source's own file system");
             }

@@ -45,7 +45,8 @@ public final class BatchReceiver implements AutoCloseable {
 
     private record Waiting(Task task, IncomingFile file, CompletableFuture<Outcome> outcome) {}
 
-    public BatchReceiver(DocumentWriter documents, Writers pool, Sweeper.Session session, InsertBody body, Control control) {
+    public BatchReceiver(
+            DocumentWriter documents, Writers pool, Sweeper.Session session, InsertBody body, Control control) {
         this.documents = documents;
         this.pool = pool;
         this.session = session;

@@ -97,7 +97,12 @@ public final class Deadlines {
         }
         Instant next = expectation.deadlineAt(last);
         if (expectation.isNearerToThePreviousDeadline(last)) {
-            Instant wasDue = lastExpected(task, expectation, first, last, time -> expectation.deadlineAt(time).isBefore(next))
+            Instant wasDue = lastExpected(
+                            task,
+                            expectation,
+                            first,
+                            last,
+                            time -> expectation.deadlineAt(time).isBefore(next))
                     .map(expectation::dueAfter)
                     .orElse(first);
             if (wasDue.isBefore(next)) {
@@ -126,7 +131,8 @@ public final class Deadlines {
     }
 
     /** Yesterday's file is not today's when it is repaired, or when it is moved to another folder. */
-    private static boolean isExpected(LandingLog.Item item, Expectation expectation, LandingLog log, Predicate<Instant> wanted) {
+    private static boolean isExpected(
+            LandingLog.Item item, Expectation expectation, LandingLog log, Predicate<Instant> wanted) {
         return item.kind() == Landings.Kind.LANDED
                 && expectation.matches(item.source())
                 && wanted.test(item.time())

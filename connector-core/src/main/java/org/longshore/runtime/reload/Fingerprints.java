@@ -1,5 +1,4 @@
 package org.longshore.runtime.reload;
-import org.longshore.runtime.pair.Ends;
 
 import com.google.gson.Gson;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import org.longshore.config.Type;
 import org.longshore.config.Value;
 import org.longshore.lua.Step;
 import org.longshore.runtime.Setup;
+import org.longshore.runtime.pair.Ends;
 import org.longshore.task.Task;
 
 /**

@@ -1,5 +1,4 @@
 package org.longshore.runtime.reload;
-import org.longshore.runtime.pair.Ends;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.MapDifference;
@@ -10,6 +9,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.longshore.runtime.Setup;
+import org.longshore.runtime.pair.Ends;
 import org.longshore.task.Task;
 
 /** What a reload does to each task, by name. */

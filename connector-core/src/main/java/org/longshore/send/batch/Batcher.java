@@ -57,7 +57,8 @@ final class Batcher {
         return 400
                 + 2L * (offer.reference().length() + offer.source().path().length())
                 + offer.document().fields().stream()
-                        .mapToLong(field -> 40 + 2L * (field.name().length() + field.value().length()))
+                        .mapToLong(field ->
+                                40 + 2L * (field.name().length() + field.value().length()))
                         .sum();
     }
 

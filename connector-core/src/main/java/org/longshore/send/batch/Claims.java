@@ -25,7 +25,12 @@ public record Claims(Task task, List<Task> allTasks, Policy policy, Ledger ledge
         if (conflict.isEmpty()) {
             transfer.claimed(ledger.claim(offer.entry(), offer.before(), transfer.claim()));
             if (!transfer.isInDoubt()) {
-                ledger.addEvent(offer.source(), History.Kind.SEEN, null, null, offer.entry().size() + " bytes");
+                ledger.addEvent(
+                        offer.source(),
+                        History.Kind.SEEN,
+                        null,
+                        null,
+                        offer.entry().size() + " bytes");
                 if (transfer.checksum() != null) {
                     addSentEvent(transfer);
                 }

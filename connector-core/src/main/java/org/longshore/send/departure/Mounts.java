@@ -98,7 +98,9 @@ public final class Mounts implements AutoCloseable {
         }
         lastParent = parent;
         lastVolume = inode.volume();
-        if (above.stream().noneMatch(folder -> folder.location().equals(parent) && requireNonNull(folder.inode()).volume() == lastVolume)) {
+        if (above.stream()
+                .noneMatch(folder -> folder.location().equals(parent)
+                        && requireNonNull(folder.inode()).volume() == lastVolume)) {
             lookAt(parent);
         }
     }
@@ -145,12 +147,14 @@ public final class Mounts implements AutoCloseable {
     /** It looks again, because a share can go in the middle of a scan. An automounter removes the mount point too. */
     private boolean mayBeSwapped(Location folder) {
         try {
-            return changed.contains(folder) || known.find(folder).filter(before -> task.source()
-                            .stat(folder)
-                            .filter(Entry::isFolder)
-                            .map(now -> !identityOf(now).equals(before.identity()))
-                            .orElse(before.mount()))
-                    .isPresent();
+            return changed.contains(folder)
+                    || known.find(folder)
+                            .filter(before -> task.source()
+                                    .stat(folder)
+                                    .filter(Entry::isFolder)
+                                    .map(now -> !identityOf(now).equals(before.identity()))
+                                    .orElse(before.mount()))
+                            .isPresent();
         } catch (Failure unknown) {
             return true;
         }
@@ -163,8 +167,8 @@ public final class Mounts implements AutoCloseable {
     Optional<Location> swappedIn(Location root, long lastId, boolean wasHeld) {
         return missingInSwapped.entrySet().stream()
                 .filter(folder -> task.namespace().rootOf(folder.getKey()).equals(Optional.of(root)))
-                .filter(folder ->
-                        wasHeld || 2 * folder.getValue() > ledger.rows().claimsBelow(task.key(), folder.getKey(), lastId))
+                .filter(folder -> wasHeld
+                        || 2 * folder.getValue() > ledger.rows().claimsBelow(task.key(), folder.getKey(), lastId))
                 .map(Map.Entry::getKey)
                 .findFirst();
     }
@@ -174,7 +178,10 @@ public final class Mounts implements AutoCloseable {
         changed.drain((folder, note) -> {
             String[] parts = note.split(" ", 2);
             Location root = task.namespace().rootOf(folder).orElseThrow();
-            if (!heldRoots.contains(root) && !coverage.isLost(root) && coverage.covers(folder) && !undecided.contains(folder)) {
+            if (!heldRoots.contains(root)
+                    && !coverage.isLost(root)
+                    && coverage.covers(folder)
+                    && !undecided.contains(folder)) {
                 ledger.later(
                         () -> known.save(folder, new KnownFolders.Known(parts[1], Boolean.parseBoolean(parts[0]))));
             }

@@ -124,7 +124,8 @@ public final class PendingDeletes implements AutoCloseable {
         if (allowed.contains(root)) {
             return Optional.of("has lost further files since its deletes were reviewed");
         }
-        Optional<Long> heldBefore = new Facts(ledger.database()).get(heldFact(root)).map(count -> Long.valueOf("0" + count));
+        Optional<Long> heldBefore =
+                new Facts(ledger.database()).get(heldFact(root)).map(count -> Long.valueOf("0" + count));
         return DeletionGuard.reasonToHold(
                 new DeletionGuard.Root(
                         root,

@@ -21,9 +21,7 @@ import org.longshore.task.Task;
 /** All features, asked together. Their order is the order in which their hooks are called. */
 public record FeatureSet(List<Feature> features) {
     public List<Setting<?>> settings() {
-        return features.stream()
-                .flatMap(feature -> feature.settings().stream())
-                .toList();
+        return features.stream().flatMap(feature -> feature.settings().stream()).toList();
     }
 
     public Config complete(Config config, Connector connector, Path stateFolder) {
@@ -39,7 +37,9 @@ public record FeatureSet(List<Feature> features) {
     }
 
     public List<String> tablesThatOutlastARestore() {
-        return features.stream().flatMap(feature -> feature.tablesThatOutlastARestore().stream()).toList();
+        return features.stream()
+                .flatMap(feature -> feature.tablesThatOutlastARestore().stream())
+                .toList();
     }
 
     public void createTables(Database database) {

@@ -29,7 +29,8 @@ final class OutstandingUpdates {
 
     void add(Location source, Outstanding.Kind kind, boolean deleting, String reason) {
         mayHaveItems = true;
-        Outstanding.Item item = new Outstanding.Item(source, kind, deleting, reason, table.database().now());
+        Outstanding.Item item = new Outstanding.Item(
+                source, kind, deleting, reason, table.database().now());
         eventually(() -> table.put(item, run));
     }
 

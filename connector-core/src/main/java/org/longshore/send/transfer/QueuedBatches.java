@@ -53,8 +53,7 @@ public final class QueuedBatches implements AutoCloseable {
     public void collectLeftOvers() {
         tokens.forEach(token -> collect(
                 token,
-                (row, receipt) -> leftOver.add(
-                        row.source(), row.seen().version() + "\n" + StoredXml.write(receipt))));
+                (row, receipt) -> leftOver.add(row.source(), row.seen().version() + "\n" + StoredXml.write(receipt))));
     }
 
     /** One outcome for each transfer, in order. One batch is in flight at a time. */

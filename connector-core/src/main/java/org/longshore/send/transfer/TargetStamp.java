@@ -79,9 +79,7 @@ public final class TargetStamp {
 
     /** The target's roots and naming rules as of the task's last run. */
     public static Optional<Handshake> lastHandshake(Task task, Database database) {
-        return new Facts(database)
-                .get("target " + task.key())
-                .map(StoredXml::readHandshake);
+        return new Facts(database).get("target " + task.key()).map(StoredXml::readHandshake);
     }
 
     public void saveHandshake() {

@@ -229,11 +229,8 @@ public final class Transfer {
                 offer.document(),
                 terms,
                 byPath
-                        ? new Upload.AtPath(new Insert.ByPath(
-                                task.reference(offer.source()),
-                                false,
-                                checksum,
-                                entry().size()))
+                        ? new Upload.AtPath(
+                                new Insert.ByPath(task.reference(offer.source()), false, checksum, entry().size()))
                         : held != null ? new HeldBytes(held) : new StreamedBytes());
     }
 

@@ -9,9 +9,9 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.longshore.ledger.Row;
 import org.longshore.plan.Offer;
-import org.longshore.task.Document;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Location;
+import org.longshore.task.Document;
 
 class BatcherTest {
     @Test

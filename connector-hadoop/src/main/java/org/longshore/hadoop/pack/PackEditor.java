@@ -83,7 +83,7 @@ final class PackEditor {
             requireCondition(change, member);
             if (member.isPresent()) {
                 edit.accept(member.get(), change);
-                
+
             } else {
                 fresh.add((SpooledFile) ((Mutation.Put) change).content());
             }
@@ -112,8 +112,8 @@ final class PackEditor {
                     try {
                         return step.get();
                     } catch (IOException e) {
-                        throw Failure.unavailable(
-                                "cannot pack files in " + store.namespace().reference(folder) + ": " + Failure.reasonOf(e));
+                        throw Failure.unavailable("cannot pack files in "
+                                + store.namespace().reference(folder) + ": " + Failure.reasonOf(e));
                     } catch (Failure failure) {
                         throw partlyDone ? failure.inDoubt(true) : failure;
                     }

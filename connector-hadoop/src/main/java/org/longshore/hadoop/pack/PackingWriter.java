@@ -87,7 +87,8 @@ final class PackingWriter implements SinkWriter {
             List<Location> shadowed = Stream.concat(
                             written.stream(), afterwards.stream().map(Mutation::location))
                     .toList();
-            Map<Location, CommitResult> edited = editor(changes.get(0).location()).apply(ofMembers, shadowed);
+            Map<Location, CommitResult> edited =
+                    editor(changes.get(0).location()).apply(ofMembers, shadowed);
             ofMembers.forEach(change -> results.put(change.location(), edited.get(change.location())));
             for (Location file : written) {
                 if (edited.get(file) instanceof CommitResult.Failed hidden) {
@@ -163,7 +164,10 @@ final class PackingWriter implements SinkWriter {
             if (failure.tag() != Refusal.UNREADABLE) {
                 throw failure;
             }
-            editor(member.location()).apply(List.of(new Mutation.Delete(member, keepIn)), List.of()).values().forEach(CommitResult::orThrow);
+            editor(member.location())
+                    .apply(List.of(new Mutation.Delete(member, keepIn)), List.of())
+                    .values()
+                    .forEach(CommitResult::orThrow);
         }
     }
 

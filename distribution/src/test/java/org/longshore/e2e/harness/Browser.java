@@ -1,5 +1,4 @@
 package org.longshore.e2e.harness;
-import org.openqa.selenium.By;
 
 import java.io.File;
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.util.Set;
 import java.util.logging.Level;
 import java.util.stream.Stream;
 import org.longshore.tools.process.Launcher;
+import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
@@ -82,7 +82,9 @@ public final class Browser implements AutoCloseable {
     }
 
     public void doubleClick(String selector) {
-        new Actions(driver).doubleClick(driver.findElement(By.cssSelector(selector))).perform();
+        new Actions(driver)
+                .doubleClick(driver.findElement(By.cssSelector(selector)))
+                .perform();
     }
 
     public void open(String address) {

@@ -148,12 +148,15 @@ class PackedFolderIT {
         writer.prepare("edited", "1", "lost", "2").run();
         String damaged = Containers.in(folder).get(0);
         writer.prepare("elsewhere", "3").run();
-        byte[] bytes = new String(folder.bytes(damaged), ISO_8859_1).replace("lost", "LOST").getBytes(ISO_8859_1);
+        byte[] bytes = new String(folder.bytes(damaged), ISO_8859_1)
+                .replace("lost", "LOST")
+                .getBytes(ISO_8859_1);
         try (OutputStream file = Shared.hdfs().client().create(folder.file(damaged))) {
             file.write(bytes);
         }
 
-        List<CommitResult> results = writer.prepareAll("edited", "4", "elsewhere", "5", "new", "6").get();
+        List<CommitResult> results =
+                writer.prepareAll("edited", "4", "elsewhere", "5", "new", "6").get();
 
         assertThatThrownBy(results.get(0)::orThrow).hasMessageContaining("is damaged");
         assertThat(results.subList(1, 3)).hasOnlyElementsOfType(CommitResult.Done.class);

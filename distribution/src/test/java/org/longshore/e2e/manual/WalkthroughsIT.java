@@ -53,7 +53,10 @@ class WalkthroughsIT {
         HdfsFolder landing = Shared.hdfs().newFolder();
         site.write("inbox/reports/q1.csv", "north,12");
 
-        Reader.follow(site, Page.read("docs/reference/copy.md").with("hdfs://localhost:8020/landing", landing.uri()), List.of("ini"));
+        Reader.follow(
+                site,
+                Page.read("docs/reference/copy.md").with("hdfs://localhost:8020/landing", landing.uri()),
+                List.of("ini"));
 
         landing.assertMirrors(site.path("inbox"));
         assertThat(List.of("q1-again.csv", "restored/reports/q1.csv"))

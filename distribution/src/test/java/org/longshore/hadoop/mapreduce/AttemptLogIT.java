@@ -31,7 +31,8 @@ class AttemptLogIT {
                     """.getBytes(UTF_8));
         }
 
-        List<JobEvent> events = AttemptLog.readAll(new JobFolder((DistributedFileSystem) Shared.hdfs().client(), job.file("")), "")
+        List<JobEvent> events = AttemptLog.readAll(
+                        new JobFolder((DistributedFileSystem) Shared.hdfs().client(), job.file("")), "")
                 .get(0);
 
         assertThat(events.get(0)).isEqualTo(JobEvent.publishing("a", Checksum.EMPTY));
@@ -39,6 +40,7 @@ class AttemptLogIT {
         assertThat(events.get(2).failed().failure()).hasMessage("down").matches(failure -> failure.isInDoubt());
         assertThat(events.get(3).skipped()).isEqualTo(new JobEvent.Skipped("left"));
     }
+
     @Test
     void anAttemptThatIsStillAliveCanAddNothingToWhatWasRead() throws IOException {
         HdfsFolder job = Shared.hdfs().newFolder();
@@ -53,7 +55,8 @@ class AttemptLogIT {
                     new JobFolder((DistributedFileSystem) Shared.hdfs().client(), job.file("")), "split.");
 
             assertThat(read.get(0)).extracting(JobEvent::reference).containsExactly("a");
-            assertThatThrownBy(() -> log.enter(JobEvent.publishing("b", Checksum.EMPTY))).isInstanceOf(UncheckedIOException.class);
+            assertThatThrownBy(() -> log.enter(JobEvent.publishing("b", Checksum.EMPTY)))
+                    .isInstanceOf(UncheckedIOException.class);
         } finally {
             attempt.getClient().closeAllFilesBeingWritten(true);
             attempt.close();

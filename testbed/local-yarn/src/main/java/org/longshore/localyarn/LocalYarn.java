@@ -41,8 +41,8 @@ public final class LocalYarn {
     private static void requireOnlyLoopback() throws IOException {
         for (NetworkInterface found : NetworkInterface.networkInterfaces().toList()) {
             if (!found.isLoopback()) {
-                throw new IOException(
-                        "YARN would listen on " + found.getName() + ". Start it with testbed/local-yarn/isolated/bin/java.");
+                throw new IOException("YARN would listen on " + found.getName()
+                        + ". Start it with testbed/local-yarn/isolated/bin/java.");
             }
         }
     }
