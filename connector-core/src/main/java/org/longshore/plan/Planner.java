@@ -2,6 +2,7 @@ package org.longshore.plan;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
@@ -76,7 +77,7 @@ public record Planner(Policy policy, SyncOptions options, String mapping, Predic
     public Row.Seen seen(Entry file, Instant now) {
         // If its times are whole seconds and it has not been watched for as long, a clock that is behind can hide an
         // edit.
-        boolean mayBeNewer = file.changed().getNano() == 0
+        boolean mayBeNewer = file.changed().equals(file.changed().truncatedTo(ChronoUnit.SECONDS))
                 && policy.settleTime().compareTo(COARSEST_TICK) < 0
                 && file.changed().plus(LARGEST_LAG).isAfter(now);
         return Row.Seen.read(file, mayBeNewer ? now : file.changed(), now);

@@ -27,7 +27,6 @@ final class Model {
     final TargetRules target;
     final SourceRules source;
 
-    private final World world;
     private final List<Predicate<SourceHistory.Stay>> leftOut = new ArrayList<>();
     private final List<Predicate<SourceHistory.Stay>> waiting = new ArrayList<>();
     private Run run = new Run(0, Map.of(), Run.Kind.READ_ONLY);
@@ -35,7 +34,6 @@ final class Model {
     private long changes;
 
     Model(World world) {
-        this.world = world;
         history = new SourceHistory(world.source, world.timeline);
         target = new TargetRules(world, this);
         source = new SourceRules(world, this);

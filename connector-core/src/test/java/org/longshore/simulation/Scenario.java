@@ -8,7 +8,8 @@ import java.util.List;
  */
 interface Scenario {
     /** Each is drawn in this order, so one can ask {@link World#has} about those before it. */
-    List<Scenario> ALL = List.of(
+    static List<Scenario> all() {
+        return List.of(
             new MirrorScenario(),
             new TakingSourcesScenario(),
             new RetentionScenario(),
@@ -31,6 +32,7 @@ interface Scenario {
             new PartialRunsScenario(),
             new AuditsScenario(),
             new RestoresScenario());
+    }
 
     /** The share of such worlds that have it. */
     default double likelihood(World world) {

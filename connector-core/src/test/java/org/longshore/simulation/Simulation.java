@@ -51,7 +51,7 @@ final class Simulation implements AutoCloseable {
         MemoryStore.Kind target = kinds[draw.nextInt(kinds.length)];
         World world = new World(draw.nextLong(), source, target, totals, senderState, receiverState);
         try {
-            for (Scenario scenario : Scenario.ALL) {
+            for (Scenario scenario : Scenario.all()) {
                 if (world.chance(scenario.likelihood(world))) {
                     world.install(scenario);
                 }

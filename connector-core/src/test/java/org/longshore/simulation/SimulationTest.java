@@ -23,7 +23,7 @@ class SimulationTest {
             if (faults >= Simulation.SHORT_RUN) {
                 assertThat(totals.kinds())
                         .contains("landings", "deletes", "sources taken away")
-                        .containsAll(Scenario.ALL.stream()
+                        .containsAll(Scenario.all().stream()
                                 .map(scenario ->
                                         "episodes with " + scenario.getClass().getSimpleName())
                                 .toList());

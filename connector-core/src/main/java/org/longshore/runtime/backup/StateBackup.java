@@ -71,7 +71,7 @@ public final class StateBackup {
         } catch (IOException e) {
             throw Failure.of("write the backup " + file, e);
         } catch (UncheckedIOException e) {
-            throw Failure.of("write the backup " + file, e.getCause());
+            throw Failure.of("write the backup " + file, requireNonNull(e.getCause()));
         } finally {
             FileUtils.deleteQuietly(work.toFile());
         }

@@ -1,5 +1,7 @@
 package org.longshore.runtime.notify;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
@@ -192,7 +194,8 @@ public final class Notifier {
         Optional<String> refusal = Optional.empty();
         for (CompletableFuture<Attempt> attempt : underWay) {
             try {
-                Attempt ended = Uninterruptibles.getUninterruptibly(attempt, Duration.between(Instant.now(), end));
+                Attempt ended = requireNonNull(
+                        Uninterruptibles.getUninterruptibly(attempt, Duration.between(Instant.now(), end)));
                 refusal = refusal.or(ended::refusal);
             } catch (ExecutionException e) {
                 throw new IllegalStateException(e);
