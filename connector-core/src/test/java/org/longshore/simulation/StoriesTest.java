@@ -193,6 +193,16 @@ class StoriesTest {
         assertThat(copy("m/a")).isEqualTo("shared");
     }
 
+    @Test
+    void aHiddenSourceIsStillWatchedIfItsShareGoesAsItIsRemoved() {
+        world = worldWith(MemoryStore.Kind.HDFS);
+        Runnable unmount = mirrorOfAShare();
+        world.set("DeleteAfterIngest", "True");
+        world.faults.aim("before removes /in/m/.longshore-removed/", unmount);
+        world.sender.sync();
+        assertThat(copy("m/a")).isEqualTo("shared");
+    }
+
     /** Returns what unmounts the share. */
     private Runnable mirrorOfAShare() {
         world.set("IngestEnableDeletes", "True");

@@ -111,6 +111,11 @@ final class TargetRules {
                 .findFirst();
     }
 
+    /** Whether other content is at one of the file's places, which a run reports as a conflict. */
+    boolean hasOtherContent(Stay file) {
+        return placesOf(file.path).anyMatch(place -> !contentAt(place).equals(file.content));
+    }
+
     boolean hasLandedDurably(String content) {
         return content.isEmpty() || durable.stream().anyMatch(landed -> landed.startsWith(content));
     }

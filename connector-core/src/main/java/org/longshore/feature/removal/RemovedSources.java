@@ -255,6 +255,10 @@ final class RemovedSources {
         if (due && !inUse) {
             if (!place.equals(removal.archived())) {
                 store.remove(place);
+                // It is no error to remove what is not there, so a share that has just gone would pass unnoticed.
+                if (store.stat(place.parent()).isEmpty()) {
+                    return true;
+                }
                 mayBeEmpty.add(place.parent());
             }
             later.accept(() -> table.remove(removal));
