@@ -58,6 +58,11 @@ public final class Verifier {
     private final List<Runnable> lossChanges = new ArrayList<>();
 
     private final SeenRows seenRows = new SeenRows();
+
+    /** The copies that have no source, and lie outside the roots that the target has now. */
+    private long outOfReach;
+
+    private String oneOutOfReach = "";
     private final List<Expected> batch = new ArrayList<>();
 
     /**
@@ -154,6 +159,10 @@ public final class Verifier {
                     copy.checksum(),
                     copy.checksum().length())));
             compare();
+            if (outOfReach > 0) {
+                findings.note(outOfReach + " file(s) that have left the source are not checked, because they landed in"
+                        + " an earlier target. One of them is " + oneOutOfReach);
+            }
             if (whole) {
                 extras.find(target, control);
             }
@@ -207,6 +216,11 @@ public final class Verifier {
     }
 
     private void add(Expected expected) {
+        if (expected.entry() == null && !handshake.holds(expected.reference())) {
+            outOfReach++;
+            oneOutOfReach = expected.reference();
+            return;
+        }
         extras.expect(
                 expected.source(),
                 expected.reference(),

@@ -29,7 +29,7 @@ final class FailedCommand extends ConfigCommand {
             }
         }
         if (count == 0) {
-            Terminal.complain("no file has failed");
+            Terminal.complain("no file has failed; status shows any trouble of a whole task");
         }
         return count == 0 ? Exit.DONE : Exit.FAILURES;
     }

@@ -54,7 +54,11 @@ final class Reconciler {
     /** {@code mapping} is the digest of the task's scripts. */
     void reconcile(String mapping) {
         Landings landings = new Landings(ledger.database(), task);
-        Optional<String> cause = causeOfDrift();
+        // Roots that this task has sent nothing to may come and go.
+        List<String> left = stamp.lostRoots().stream()
+                .filter(root -> ledger.rows().hasClaimsBelow(task, root))
+                .toList();
+        Optional<String> cause = causeOfDrift(!left.isEmpty());
         if (cause.isPresent()) {
             if (stamp.drift() == Drift.OLDER_LEDGER) {
                 // The target's memory of those runs may not reach back far enough.
@@ -69,6 +73,8 @@ final class Reconciler {
             }
             compareAll();
             reporter.note(cause.get() + ", so the ledger was compared with it, and what differs is offered again");
+            left.forEach(root -> reporter.note(
+                    "the copies in " + root + " stay there, and this task no longer checks or changes them"));
         }
         if (stamp.isMissing() && !landings.knows(Location.TOP) && holdsFilesAlready()) {
             landings.markIncomplete();
@@ -90,13 +96,12 @@ final class Reconciler {
         });
     }
 
-    private Optional<String> causeOfDrift() {
+    private Optional<String> causeOfDrift(boolean hasLeftARoot) {
         if (stamp.drift() == Drift.OLDER_LEDGER) {
             return Optional.of(
                     "the target has had later runs than this ledger knows of, as when the state folder is put back from a backup");
         }
-        // Roots that this task has sent nothing to may come and go.
-        if (stamp.lostRoots().stream().anyMatch(root -> ledger.rows().hasClaimsBelow(task, root))) {
+        if (hasLeftARoot) {
             return Optional.of("the target's roots have changed to " + handshake.roots());
         }
         return stamp.drift() == Drift.OTHER_TARGET

@@ -46,6 +46,7 @@ class RemapTest extends InProcessSync {
         assertThat(site.run(REMAP).total(Count.ERRORS)).isZero();
         assertThat(site.landed()).isEqualTo(Map.of("new/a", "one", "new/b", "two"));
         assertThat(site.verify(false).describe("T")).isEqualTo("2 seen, 0 errors, 2 verified");
+        assertThat(site.historyEvents()).containsExactly("landed", "landed", "moved", "moved");
     }
 
     @Test

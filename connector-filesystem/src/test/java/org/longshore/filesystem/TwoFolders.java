@@ -18,6 +18,9 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.longshore.audit.Explainer;
 import org.longshore.audit.Verifier;
+import org.longshore.audit.history.HistoryPage;
+import org.longshore.audit.history.HistoryQuery;
+import org.longshore.audit.history.TimeSpan;
 import org.longshore.audit.restore.Restore;
 import org.longshore.config.Config;
 import org.longshore.config.Settings;
@@ -38,7 +41,7 @@ import org.longshore.wire.Transport;
 /** A sender and a receiver in this process, on real folders and real SQLite. Time passes only when the sender waits. */
 final class TwoFolders implements AutoCloseable {
     final Path in;
-    final Path out;
+    Path out;
 
     /** How long the sender has waited, each time that it did. */
     final List<Duration> waits = new CopyOnWriteArrayList<>();
@@ -52,7 +55,7 @@ final class TwoFolders implements AutoCloseable {
     private final Path folder;
     private final State senderState;
     private final State receiverState;
-    private final Receiver receiver;
+    private Receiver receiver;
     private String settings = "";
 
     private final Environment environment = new Environment() {
@@ -84,6 +87,20 @@ final class TwoFolders implements AutoCloseable {
         senderState = State.tryOpen(folder.resolve("sender"), environment).orElseThrow();
         receiverState = State.tryOpen(folder.resolve("receiver"), environment).orElseThrow();
         receiver = new Receiver(List.of(task("DirectoryPathCSVs=out\nWritable=True")), receiverState);
+    }
+
+    /** Gives the target another root, as an edit of TargetUri does where both ends are in one config. */
+    void useTarget(String name) throws IOException {
+        receiver.close();
+        out = Files.createDirectories(folder.resolve(name));
+        receiver = new Receiver(List.of(task("DirectoryPathCSVs=" + name + "\nWritable=True")), receiverState);
+    }
+
+    List<String> historyEvents() {
+        return new HistoryQuery("", new TimeSpan(Instant.EPOCH, environment.now().plusSeconds(1)), "")
+                .page(senderState.database(), List.of(sender()), "", 100).lines().stream()
+                .map(HistoryPage.Line::event)
+                .toList();
     }
 
     /** Sets the further lines of the sender's task. */

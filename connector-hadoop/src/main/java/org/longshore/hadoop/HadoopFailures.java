@@ -40,6 +40,11 @@ final class HadoopFailures {
                 return known;
             }
         }
+        // That length is the four letters "HTTP", read as a number.
+        if (Failure.reasonOf(e).contains("RPC response has a length of 1213486160")) {
+            return Failure.unavailable(cannot + cluster + " answers in HTTP, so this is not the NameNode's RPC port;"
+                    + " use that port, which is often 8020, or write webhdfs:// for hdfs://");
+        }
         if (isLapsedLogin(e)) {
             return Failure.unavailable(cannot + "the Kerberos login has lapsed (" + Failure.reasonOf(e)
                     + "); run kinit or, with a keytab, check the KDC");
@@ -74,7 +79,7 @@ final class HadoopFailures {
 
     static Failure unknownHost(String cannot, String host) {
         return Failure.unavailable(cannot + "the host " + host
-                + " is unknown; correct that address (FileSystemRootUri, SourceUri or TargetUri) or, for an HA nameservice, set HadoopConfDirectory"
+                + " is unknown; correct that address (in a config: FileSystemRootUri, SourceUri or TargetUri) or, for an HA nameservice, set HadoopConfDirectory"
                 + " (it needs dfs.nameservices, dfs.ha.namenodes." + host + " and dfs.client.failover.proxy.provider."
                 + host + ")");
     }
@@ -170,7 +175,7 @@ final class HadoopFailures {
             case "ConnectException", "ConnectTimeoutException", "NoRouteToHostException" ->
                 Failure.unavailable(cannot + "HDFS does not answer at " + cluster + " ("
                         + why.replaceFirst(".*Exception: ", "").replaceFirst(";.*", "")
-                        + "); start it, or correct that address (FileSystemRootUri, SourceUri or TargetUri)");
+                        + "); start it, or correct that address (in a config: FileSystemRootUri, SourceUri or TargetUri)");
             case "UnknownHostException" -> unknownHost(cannot, cluster.getAuthority());
             default -> null;
         };

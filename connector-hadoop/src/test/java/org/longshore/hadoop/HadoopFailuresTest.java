@@ -35,6 +35,12 @@ class HadoopFailuresTest {
     }
 
     @Test
+    void aWebPortThatIsTakenForTheNameNodesIsCalledThat() {
+        IOException answer = new IOException("RPC response has a length of 1213486160 exceeds maximum data length");
+        assertThat(HadoopFailures.of("list", URI.create("hdfs://nn:9870"), answer)).hasMessageContaining("answers in HTTP");
+    }
+
+    @Test
     void rangersRefusalIsARefusal() {
         RemoteException refusal = new RemoteException(
                 "org.apache.ranger.authorization.hadoop.exceptions.RangerAccessControlException",

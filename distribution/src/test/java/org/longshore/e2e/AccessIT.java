@@ -192,6 +192,7 @@ class AccessIT {
                         "View",
                         "QueueInfo",
                         "Why",
+                        "History",
                         "Failed",
                         "Outstanding",
                         "Overview",

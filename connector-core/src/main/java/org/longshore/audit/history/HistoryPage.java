@@ -14,7 +14,7 @@ public record HistoryPage(List<Line> lines, Optional<String> next) {
     /**
      * One thing that happened to a file.
      *
-     * @param event {@code landed}, {@code deleted} or {@code renamed}
+     * @param event {@code landed}, {@code moved}, {@code deleted} or {@code renamed}
      * @param renamedTo the source's new name, after a rename
      */
     public record Line(

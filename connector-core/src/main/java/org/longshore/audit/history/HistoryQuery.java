@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.longshore.ledger.LandingLog;
+import org.longshore.ledger.Landings;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.state.Database;
@@ -36,7 +37,7 @@ public record HistoryQuery(String pattern, TimeSpan span, String task) {
             for (LandingLog.Item row : rows) {
                 position = row.position();
                 if (wanted.test(row)) {
-                    lines.add(describe(row, tasks));
+                    lines.add(describe(row, log, tasks));
                 }
                 if (lines.size() == most) {
                     return new HistoryPage(lines, Optional.of(encode(position)));
@@ -55,12 +56,12 @@ public record HistoryQuery(String pattern, TimeSpan span, String task) {
                         || files.matches(referenceOf(row.source(), taskOf(row, tasks))));
     }
 
-    private static HistoryPage.Line describe(LandingLog.Item row, List<Task> tasks) {
+    private static HistoryPage.Line describe(LandingLog.Item row, LandingLog log, List<Task> tasks) {
         Optional<Task> owner = taskOf(row, tasks);
         return new HistoryPage.Line(
                 row.time(),
                 owner.map(Task::name).orElse(row.task()),
-                row.kind().name().toLowerCase(Locale.ROOT),
+                row.kind() == Landings.Kind.LANDED && log.isMove(row) ? "moved" : row.kind().name().toLowerCase(Locale.ROOT),
                 referenceOf(row.source(), owner),
                 row.reference(),
                 row.checksum(),

@@ -117,7 +117,7 @@ final class MovedRoots implements RunHooks {
                     + (likeness.compared() - likeness.identical())
                     + " of " + likeness.compared()
                     + " that were read differ. Nothing is sent or deleted. If it has moved, finish copying it, or set MovedFrom="
-                    + earlierRootsWith(from, to) + ". If this is another folder, set MovedFrom="
+                    + earlierRootsWith(from, to) + ". If it is another folder, say that it has always been where it is, with MovedFrom="
                     + earlierRootsWith(to, to));
         }
         return likeness.provesAMove(mirror);
@@ -131,7 +131,7 @@ final class MovedRoots implements RunHooks {
 
     private void move(Location from, Location to) {
         ledger.rootMoved(from, to);
-        reporter.note("the root " + from.path() + " has moved to " + to.path() + ", and the ledger has followed it");
+        reporter.note("the root " + from.path() + " has moved to " + to.path() + ", so its files count as landed");
     }
 
     /** The roots of the last run that have landed something, and whose files no root holds now. */
