@@ -2,9 +2,11 @@ package org.longshore.ledger;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.longshore.spi.Location;
 import org.longshore.state.Database;
+import org.longshore.state.Pages;
 
 /** Searches the sources and references that the state has a record of, also those of files that are gone. */
 public record KnownPaths(Database database, String task) {
@@ -36,6 +38,20 @@ public record KnownPaths(Database database, String task) {
                 after = end.get();
             }
         }
+    }
+
+    /** Visits the sources that have no reference, such as those that have failed or are left out. */
+    public void forEachUnplaced(Consumer<Location> action) {
+        Pages.forEach(
+                "",
+                after -> database.query(
+                        "SELECT source FROM file WHERE task = ? AND source > ? AND +reference IS NULL ORDER BY source LIMIT ?",
+                        row -> new Location(row.getString(1)),
+                        task,
+                        after,
+                        Pages.SIZE),
+                Location::path,
+                action);
     }
 
     private Optional<String> endOfPage(String table, String after) {

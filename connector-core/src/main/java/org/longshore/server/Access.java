@@ -183,6 +183,10 @@ final class Access {
                 .toList();
     }
 
+    boolean takesTokens() {
+        return !tokens.isEmpty();
+    }
+
     boolean hasUnknownToken(Caller caller) {
         return caller.hasToken() && tokens.stream().noneMatch(caller::holds);
     }

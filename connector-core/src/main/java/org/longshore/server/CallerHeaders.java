@@ -22,6 +22,7 @@ record CallerHeaders(Access access) {
                 "Longshore-Roles",
                 access.rolesOf(caller).stream().map(ActionSpec.Role::label).collect(Collectors.joining(",")));
         headers.put("Longshore-Unknown-Token", Boolean.toString(access.hasUnknownToken(caller)));
+        headers.put("Longshore-Takes-Tokens", Boolean.toString(access.takesTokens()));
         headers.put("Longshore-Refused", Boolean.toString(refused));
         return new Reply.Raw(answer.status(), headers, answer.body());
     }

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.Uncheck;
@@ -136,6 +137,18 @@ class SenderRulesTest extends InProcessSync {
                 .extracting(Duration::toMillis)
                 .containsExactly(100L, 200L, 400L, 800L, 1600L, 3000L, 3000L);
         assertThat(site.landed()).containsKey("a");
+    }
+
+    @Test
+    void aSlowRateMakesSmallBatchesSoThatReceiptsKeepComing() throws IOException {
+        site.configure("MaxBytesPerSecond=1000", "IngestThreads=1");
+        for (int i = 0; i < 4; i++) {
+            site.write("file-" + i, "a".repeat(1000));
+        }
+        List<String> calls = new CopyOnWriteArrayList<>();
+        site.beforeCall = calls::add;
+        site.sync();
+        assertThat(calls).filteredOn("insert"::equals).hasSize(2);
     }
 
     @Test

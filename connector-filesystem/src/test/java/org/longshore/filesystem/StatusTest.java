@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.longshore.aci.call.Reply;
 import org.longshore.ledger.Runs;
+import org.longshore.ledger.UnfinishedRun;
 import org.longshore.runtime.probe.Probing;
 import org.longshore.runtime.status.StatusReader;
 import org.longshore.runtime.status.TaskStatus;
@@ -117,6 +118,17 @@ class StatusTest extends WithRunningConnector {
 
         connector.fetch("Synchronize");
         assertThat(kinds()).isEmpty();
+    }
+
+    @Test
+    void aRunThatIsKilledAfterAStoppedOneIsTheOneThatIsNamed() throws IOException {
+        start();
+        Runs runs = new Runs(connector.service.state().database());
+        UnfinishedRun stopped = runs.begin("T", true);
+        runs.endedEarly("T", stopped.endedAs(UnfinishedRun.Ending.STOPPED));
+        runs.begin("T", true);
+
+        assertThat(connector.status().troubles()).singleElement().asString().doesNotContain("stopped");
     }
 
     @Test

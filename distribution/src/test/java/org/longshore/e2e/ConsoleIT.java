@@ -149,6 +149,7 @@ class ConsoleIT {
         assertThat(BROWSER.text("body")).doesNotContain("Docs");
         BROWSER.tabTo("Token").enter("not-the-right-token");
         BROWSER.awaitText("#token-problem", "does not know that token");
+        assertThat(BROWSER.text("body")).contains("Sign in with a token").doesNotContain("AuthorizationRoles");
         BROWSER.enter("\u201c" + token + "\u201d");
         BROWSER.awaitText("#token-problem", "curly quote");
         BROWSER.enter(token);

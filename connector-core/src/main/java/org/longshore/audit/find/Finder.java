@@ -66,8 +66,31 @@ public final class Finder {
             }
             return files.size() < most;
         });
-        boolean sawAll = files.size() < most && walk(pattern, files);
+        boolean sawAll = files.size() < most && addUnplaced(pattern, files) && walk(pattern, files);
         return new Found(List.copyOf(files), sawAll);
+    }
+
+    /** For a path at the target: adds the files that would land there. Returns whether it got through them all. */
+    private boolean addUnplaced(NamePattern pattern, Set<Location> files) {
+        if (!pattern.anchored()
+                || target.stream().flatMap(known -> known.rootReferences().stream()).noneMatch(pattern::mayMatchBelow)) {
+            return true;
+        }
+        Instant deadline = task.now().plus(LONGEST_WALK);
+        Mapping mapping = new Mapping(task, List.of());
+        try {
+            known.forEachUnplaced(source -> {
+                if (files.size() >= most || task.now().isAfter(deadline)) {
+                    throw new Control.Stopped();
+                }
+                if (futureReference(source, mapping).filter(pattern::matches).isPresent()) {
+                    files.add(source);
+                }
+            });
+            return true;
+        } catch (Control.Stopped enough) {
+            return false;
+        }
     }
 
     /**
@@ -95,21 +118,19 @@ public final class Finder {
         });
         Mapping mapping = new Mapping(task, List.of());
         return candidates.stream()
-                .filter(source -> landsAt(source, mapping, wanted))
+                .filter(source -> futureReference(source, mapping).equals(Optional.of(wanted)))
                 .findFirst();
     }
 
-    private boolean landsAt(Location source, Mapping mapping, String reference) {
+    private Optional<String> futureReference(Location source, Mapping mapping) {
         try {
             return task.source()
                     .stat(task.confine(task.reference(source)))
                     .filter(Entry::isFile)
                     .flatMap(file -> mapping.apply(file, Pipeline.Event.ADD))
-                    .filter(document ->
-                            target.orElseThrow().resolve(document.reference()).equals(reference))
-                    .isPresent();
-        } catch (Failure notThisOne) {
-            return false;
+                    .map(document -> target.orElseThrow().resolve(document.reference()));
+        } catch (Failure hasNone) {
+            return Optional.empty();
         }
     }
 

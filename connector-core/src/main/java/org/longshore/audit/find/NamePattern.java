@@ -68,7 +68,8 @@ public record NamePattern(List<String> names, boolean anchored) {
                         .allMatch(i -> FilenameUtils.wildcardMatch(path.get(start + i), names.get(i))));
     }
 
-    boolean mayMatchBelow(String folder) {
+    boolean mayMatchBelow(String pathOrReference) {
+        String folder = ORIGIN.matcher(pathOrReference).replaceFirst("");
         return !anchored
                 || new NamePattern(
                                 names.subList(

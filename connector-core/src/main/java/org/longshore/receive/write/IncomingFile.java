@@ -117,7 +117,7 @@ final class IncomingFile implements Committer.Intent, AutoCloseable {
                         + "; move it away, or use another reference");
             case NOT_SENT_BY_US ->
                 throw conflict(
-                        "holds other content, which this task did not write, or whose source it has since taken away; both files are kept."
+                        "holds other content, which this task did not write, or which is the only copy of an earlier file of this name; both files are kept."
                                 + " Move one of them away, give the file another reference, or set IngestOverwrite=True");
             case FORBIDDEN ->
                 throw conflict("holds other content and OnConflict is not Replace; both files are kept."

@@ -123,7 +123,18 @@ final class TaskStatusReader {
                 .flatMap(found -> runUnderWay(task).filter(latest -> latest.id() == found.id()))
                 .isPresent();
         // The record is read again, because the run may have ended in the meantime.
-        return run.filter(found -> !underWay && runs.unfinished(task.key()).equals(run));
+        return run.filter(found -> !underWay && runs.unfinished(task.key()).equals(run))
+                .map(found -> killedSince(task, found).orElse(found));
+    }
+
+    /** A run that is killed cannot put itself in the place of an earlier unfinished one. */
+    private Optional<UnfinishedRun> killedSince(Task task, UnfinishedRun earlier) {
+        return new Runs(database)
+                .latest(task.key(), 1).stream()
+                        .filter(latest -> latest.id() > earlier.id() && latest.finished() == null)
+                        .filter(latest -> runUnderWay(task).isEmpty())
+                        .map(latest -> new UnfinishedRun(latest.id(), latest.started(), earlier.whole(), UnfinishedRun.Ending.NONE))
+                        .findFirst();
     }
 
     /** A command reads the state beside the process that holds it, and cannot see that process's jobs. */

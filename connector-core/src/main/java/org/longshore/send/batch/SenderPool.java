@@ -6,11 +6,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.longshore.config.Settings;
 import org.longshore.plan.Offer;
 import org.longshore.plan.SyncSettings;
 import org.longshore.send.transfer.Target;
 import org.longshore.task.Task;
 import org.longshore.task.Threads;
+import org.longshore.task.Throttle;
 import org.longshore.wire.Handshake;
 
 /** Sends offers in batches, and keeps several batches in flight. It blocks while all of its threads are busy. */
@@ -33,13 +35,21 @@ public final class SenderPool implements AutoCloseable {
         Handshake handshake = target.handshake();
         direct = new Batcher(
                 size.orElse(handshake.batchSize()),
-                Math.max(BatchSender.MOST_HELD_BYTES, handshake.batchBytes()),
+                Math.max(batchBytes(task.settings()), handshake.batchBytes()),
                 size.isEmpty() && handshake.batchBytes() > 0,
                 batch -> launch(batch, false));
         forQueue = new Batcher(size.orElse(QUEUED_BATCH_SIZE), Long.MAX_VALUE, false, this::queueIfLarge);
         threads = task.settings().get(SyncSettings.IN_FLIGHT);
         pool = task.environment().newPool("sender", threads);
         idle = new Semaphore(threads);
+    }
+
+    /** Under a rate limit, the batches in flight take about two seconds together, so that a run's progress shows. */
+    private static long batchBytes(Settings task) {
+        long rate = task.get(Throttle.RATE);
+        return rate == 0
+                ? BatchSender.MOST_HELD_BYTES
+                : Math.min(BatchSender.MOST_HELD_BYTES, 2 * rate / task.get(SyncSettings.IN_FLIGHT));
     }
 
     public void add(Offer offer) {

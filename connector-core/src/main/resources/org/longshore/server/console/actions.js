@@ -7,8 +7,8 @@ export const SHORT_PATIENCE = 5000;
 
 export class Refusal extends Error {
   /** needsRole says that the caller was refused, and not a file or a path. */
-  constructor(error, needsRole) {
-    super(error.errorstring.$);
+  constructor(message, needsRole) {
+    super(message);
     this.needsRole = needsRole;
   }
 }
@@ -32,8 +32,12 @@ export async function post(parameters, { patience, token = savedToken() } = {}) 
 
 export async function dataOf(response) {
   const data = (await response.json().catch(silent)).autnresponse.responsedata;
-  if (data.error?.errorcode) throw new Refusal(data.error, response.headers.get('Longshore-Refused') === 'true');
-  return data;
+  if (!data.error?.errorcode) return data;
+  const needsRole = response.headers.get('Longshore-Refused') === 'true';
+  const message = data.error.errorstring.$;
+  // Where a token can get the caller in, the advice on how to edit the config would only mislead.
+  const needsToken = needsRole && response.headers.get('Longshore-Takes-Tokens') === 'true';
+  throw new Refusal(needsToken ? `${message.split(/[.;]\s/)[0]}. Sign in with a token that has the role.` : message, needsRole);
 }
 
 function silent() {

@@ -20,7 +20,7 @@ export function showFresh(connector, tasks) {
 }
 
 export function showStale(problem) {
-  const text = problem.message + (lastAnswer ? ` What is shown is from ${time(lastAnswer)}.` : '');
+  const text = problem.message + (lastAnswer ? `${problem.message.includes('\n') ? '\n' : ' '}What is shown is from ${time(lastAnswer)}.` : '');
   if (byId('trouble').textContent !== text) byId('trouble').textContent = text;
   document.title = `⚠ ${problem instanceof Silence ? 'No answer' : 'No status'} – ${name}`;
   byId('trouble').hidden = false;

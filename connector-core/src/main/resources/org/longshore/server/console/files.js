@@ -10,6 +10,7 @@ const PAGE = 100;
 const TYPING_PAUSE = 300;
 let latestRequest = 0;
 let typing;
+let typed;
 let roots;
 
 const open = (task, folder) => go({ task, folder, after: null, filter: null });
@@ -22,7 +23,10 @@ export function showFiles(tasks) {
   if (!before) {
     byId('filter').addEventListener('input', () => {
       clearTimeout(typing);
-      typing = setTimeout(() => go({ filter: byId('filter').value, after: null }, { replace: true }), TYPING_PAUSE);
+      typing = setTimeout(() => {
+        typed = byId('filter').value;
+        go({ filter: typed, after: null }, { replace: true });
+      }, TYPING_PAUSE);
     });
     follow(['task', 'folder', 'after', 'filter'], draw);
   } else if (byId('filter').hidden) {
@@ -35,7 +39,9 @@ const rootRows = () => roots.map(({ task, reference }) => folderRow(task, refere
 async function draw(place) {
   const request = ++latestRequest;
   const root = roots.find(({ task, reference }) => task.name === place.task && child(place.folder ?? '', '').startsWith(child(reference, '')));
-  const isTyping = document.activeElement === byId('filter');
+  // Back can change the place while the box has the focus, and that is no typing.
+  const isTyping = document.activeElement === byId('filter') && (place.filter ?? '') === typed;
+  typed = undefined;
   if (!isTyping) {
     clearTimeout(typing);
     byId('filter').value = place.filter ?? '';

@@ -17,7 +17,7 @@ export function duration(seconds) {
 export function time(seconds) {
   const date = new Date(seconds * 1000);
   const today = date.toDateString() === new Date().toDateString();
-  return date.toLocaleString([], today ? { timeStyle: 'medium' } : { dateStyle: 'medium', timeStyle: 'short' });
+  return date.toLocaleString([], { hourCycle: 'h23', ...today ? { timeStyle: 'medium' } : { dateStyle: 'medium', timeStyle: 'short' } });
 }
 
 /** A message of the connector's as a sentence. One that starts with a name keeps its spelling. */

@@ -55,6 +55,6 @@ function inWords(status) {
   return [
     `${number(Number(counts.added ?? 0) + Number(counts.updated ?? 0))} landed, ${number(counts.deleted)} deleted, ${counted(counts.errors ?? 0, 'error')}`,
     counts.held ? `, ${counted(counts.held, 'delete')} held` : '',
-    ...all(status, 'note').slice(0, 1).map(note => `; ${note.$}`),
+    ...all(status, 'note').slice(0, counts.held ? 0 : 1).map(note => `; ${note.$}`),
   ].join('');
 }
