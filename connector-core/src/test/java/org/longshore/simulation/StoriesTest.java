@@ -203,6 +203,20 @@ class StoriesTest {
         assertThat(copy("m/a")).isEqualTo("shared");
     }
 
+    @Test
+    void aSourceThatIsPutBackDoesNotReplaceTheOnlyCopyOfItsTwinOfTheSameSecond() {
+        world.source.setPrecision(Duration.ofSeconds(1));
+        world.set("DeleteAfterIngest", "True");
+        put("/in/a", "same");
+        MemoryDisk.Node first = world.source.get("/in/a");
+        world.sender.sync();
+        put("/in/a", "same");
+        world.sender.sync();
+        world.producers.perform(() -> world.producers.write(first, "other"));
+        world.sender.sync();
+        assertThat(copy("a")).isEqualTo("same");
+    }
+
     /** Returns what unmounts the share. */
     private Runnable mirrorOfAShare() {
         world.set("IngestEnableDeletes", "True");

@@ -78,6 +78,17 @@ public record Removals(Database database, String task) {
                 task);
     }
 
+    /** Whether a later file of the same name has been taken away too, and is still watched. */
+    public boolean hasSuccessor(Removal removal) {
+        return database.number(
+                        "SELECT EXISTS (SELECT 1 FROM removal WHERE task = ? AND source = ? AND name <> ? AND time >= ?)",
+                        task,
+                        removal.source().path(),
+                        removal.name(),
+                        removal.time())
+                > 0;
+    }
+
     /** Its archive is on another file system, so it is about to be hidden and then copied there. */
     public void startCopying(Removal removal) {
         copying().add(removal.name());

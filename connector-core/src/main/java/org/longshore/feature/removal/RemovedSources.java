@@ -326,7 +326,7 @@ final class RemovedSources {
 
     /** Whether a later file of its name has landed, whose only copy may have the very same content. */
     private boolean wasFollowed(Removals.Removal removal) {
-        return new Landings(ledger.database(), task.key())
+        return table.hasSuccessor(removal) || new Landings(ledger.database(), task.key())
                 .last(removal.source(), null)
                 .filter(last -> !last.modified().equals(removal.modified()))
                 .isPresent();
