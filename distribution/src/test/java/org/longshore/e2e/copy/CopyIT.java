@@ -198,7 +198,7 @@ class CopyIT {
         site.write(
                 "job.cfg",
                 Files.readString(site.path("job.cfg")).replace("SettleTime=0", "SettleTime=0\nForcePermissions=600"));
-        assertThat(assertSucceeds(user.run("reload", "job.cfg")).stdout()).containsPattern("changed [^;]*Target");
+        assertThat(assertSucceeds(user.run("reload", "job.cfg")).stdout()).contains("reloaded: changed Copy-");
         site.write("in/new.txt", "three");
         assertSucceeds(user.run("sync", "job.cfg"));
 
