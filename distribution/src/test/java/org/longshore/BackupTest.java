@@ -168,7 +168,8 @@ class BackupTest {
         Path good = backUp(sender);
         byte[] bytes = Files.readAllBytes(good);
         assertRefused(Files.write(good.resolveSibling("cut"), Arrays.copyOf(bytes, bytes.length / 2)), "damaged");
-        // A zip's directory has an entry's checksum 30 bytes before its name. A bit of the compressed data may be unused.
+        // A zip's directory has an entry's checksum 30 bytes before its name. A bit of the compressed data may be
+        // unused.
         bytes[new String(bytes, ISO_8859_1).lastIndexOf("state.db") - 30] ^= 1;
         assertRefused(Files.write(good.resolveSibling("flipped"), bytes), "The state is as it was");
         assertRefused(

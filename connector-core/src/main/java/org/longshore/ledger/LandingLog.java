@@ -78,14 +78,15 @@ public record LandingLog(Database database) {
     /** Whether the source's previous landing was of the very same file, at another reference. */
     public boolean isMove(Item item) {
         return database.number(
-                        "SELECT kind = 'LANDED' AND checksum = ? AND reference <> ? FROM landing"
-                                + " WHERE task = ? AND source = ? AND time < ? ORDER BY time DESC LIMIT 1",
-                        item.checksum().toString(),
-                        item.reference(),
-                        item.task(),
-                        item.source().path(),
-                        item.time())
-                > 0 && isRepeat(item);
+                                "SELECT kind = 'LANDED' AND checksum = ? AND reference <> ? FROM landing"
+                                        + " WHERE task = ? AND source = ? AND time < ? ORDER BY time DESC LIMIT 1",
+                                item.checksum().toString(),
+                                item.reference(),
+                                item.task(),
+                                item.source().path(),
+                                item.time())
+                        > 0
+                && isRepeat(item);
     }
 
     /** The end of the file's former name, if it landed because it was renamed at the source. */

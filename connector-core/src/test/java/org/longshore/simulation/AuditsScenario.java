@@ -16,7 +16,8 @@ final class AuditsScenario implements Scenario {
                             || !world.model.missing().isEmpty()
                             // A duplicate that was sent before its original landed can be in a conflict.
                             || world.model.history.current().stream()
-                                    .anyMatch(file -> world.has(DuplicatesScenario.class) && world.model.target.hasOtherContent(file))
+                                    .anyMatch(file -> world.has(DuplicatesScenario.class)
+                                            && world.model.target.hasOtherContent(file))
                             || world.model.target.wasTamperedWith(),
                     () -> "verify finds a difference where there is none");
         });

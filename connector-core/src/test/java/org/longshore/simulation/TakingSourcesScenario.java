@@ -25,7 +25,8 @@ final class TakingSourcesScenario implements Scenario {
                 .forEach(file -> model.require(
                         !model.run().takesSources()
                                 || model.target.copyOf(file).isEmpty()
-                                // Its copy may be under an earlier TargetUri, and a consumed file's under the present one.
+                                // Its copy may be under an earlier TargetUri, and a consumed file's under the present
+                                // one.
                                 || (world.has(NewTargetUriScenario.class) && model.target.hasOtherContent(file))
                                 || model.isLeftOut(file)
                                 || model.isWaiting(file),

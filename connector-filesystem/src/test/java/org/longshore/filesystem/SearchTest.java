@@ -88,7 +88,9 @@ class SearchTest extends WithRunningConnector {
         assertThat(said(connector.out + "/clash.csv")).contains(connector.in + "/clash.csv failed");
         assertThat(said(connector.out + "/note.txt")).contains("DirectoryFileMatch=*.csv");
         assertThat(said(connector.out + "/old/a.csv")).contains("PathNoCrawlRegex=.*/old");
-        assertThat(why(connector.out + "/*.*").answers()).extracting(WhyAnswer::status).containsExactly("failed", "filtered");
+        assertThat(why(connector.out + "/*.*").answers())
+                .extracting(WhyAnswer::status)
+                .containsExactly("failed", "filtered");
     }
 
     @Test

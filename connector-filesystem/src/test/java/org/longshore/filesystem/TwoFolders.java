@@ -97,10 +97,11 @@ final class TwoFolders implements AutoCloseable {
     }
 
     List<String> historyEvents() {
-        return new HistoryQuery("", new TimeSpan(Instant.EPOCH, environment.now().plusSeconds(1)), "")
+        return new HistoryQuery(
+                        "", new TimeSpan(Instant.EPOCH, environment.now().plusSeconds(1)), "")
                 .page(senderState.database(), List.of(sender()), "", 100).lines().stream()
-                .map(HistoryPage.Line::event)
-                .toList();
+                        .map(HistoryPage.Line::event)
+                        .toList();
     }
 
     /** Sets the further lines of the sender's task. */

@@ -173,9 +173,10 @@ final class HadoopFailures {
             case "SafeModeException" ->
                 Failure.unavailable(cannot + "the NameNode is in safe mode; wait until it leaves it");
             case "ConnectException", "ConnectTimeoutException", "NoRouteToHostException" ->
-                Failure.unavailable(cannot + "HDFS does not answer at " + cluster + " ("
-                        + why.replaceFirst(".*Exception: ", "").replaceFirst(";.*", "")
-                        + "); start it, or correct that address (in a config: FileSystemRootUri, SourceUri or TargetUri)");
+                Failure.unavailable(
+                        cannot + "HDFS does not answer at " + cluster + " ("
+                                + why.replaceFirst(".*Exception: ", "").replaceFirst(";.*", "")
+                                + "); start it, or correct that address (in a config: FileSystemRootUri, SourceUri or TargetUri)");
             case "UnknownHostException" -> unknownHost(cannot, cluster.getAuthority());
             default -> null;
         };

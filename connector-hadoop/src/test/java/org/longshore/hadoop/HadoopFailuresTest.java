@@ -37,7 +37,8 @@ class HadoopFailuresTest {
     @Test
     void aWebPortThatIsTakenForTheNameNodesIsCalledThat() {
         IOException answer = new IOException("RPC response has a length of 1213486160 exceeds maximum data length");
-        assertThat(HadoopFailures.of("list", URI.create("hdfs://nn:9870"), answer)).hasMessageContaining("answers in HTTP");
+        assertThat(HadoopFailures.of("list", URI.create("hdfs://nn:9870"), answer))
+                .hasMessageContaining("answers in HTTP");
     }
 
     @Test

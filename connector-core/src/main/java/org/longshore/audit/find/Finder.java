@@ -73,7 +73,9 @@ public final class Finder {
     /** For a path at the target: adds the files that would land there. Returns whether it got through them all. */
     private boolean addUnplaced(NamePattern pattern, Set<Location> files) {
         if (!pattern.anchored()
-                || target.stream().flatMap(known -> known.rootReferences().stream()).noneMatch(pattern::mayMatchBelow)) {
+                || target.stream()
+                        .flatMap(known -> known.rootReferences().stream())
+                        .noneMatch(pattern::mayMatchBelow)) {
             return true;
         }
         Instant deadline = task.now().plus(LONGEST_WALK);

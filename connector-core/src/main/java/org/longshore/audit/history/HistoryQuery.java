@@ -61,7 +61,9 @@ public record HistoryQuery(String pattern, TimeSpan span, String task) {
         return new HistoryPage.Line(
                 row.time(),
                 owner.map(Task::name).orElse(row.task()),
-                row.kind() == Landings.Kind.LANDED && log.isMove(row) ? "moved" : row.kind().name().toLowerCase(Locale.ROOT),
+                row.kind() == Landings.Kind.LANDED && log.isMove(row)
+                        ? "moved"
+                        : row.kind().name().toLowerCase(Locale.ROOT),
                 referenceOf(row.source(), owner),
                 row.reference(),
                 row.checksum(),

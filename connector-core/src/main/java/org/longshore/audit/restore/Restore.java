@@ -219,11 +219,13 @@ public final class Restore implements AutoCloseable {
                     place.reference(), file.checksum(), place.ended(), content -> destination.write(file, content));
         } catch (Failure failure) {
             // A place is refused if it is in a target that the task no longer has.
-            boolean refused = failure.fault() == Fault.DENIED && failure.getMessage().contains(place.reference());
+            boolean refused =
+                    failure.fault() == Fault.DENIED && failure.getMessage().contains(place.reference());
             if (!places.hasNext() || !(refused || failure.fault() == Fault.NOT_FOUND)) {
                 throw refused
-                        ? Failure.denied(failure.getMessage()
-                                + ". If it landed in an earlier target, restore it with a config that names that target")
+                        ? Failure.denied(
+                                failure.getMessage()
+                                        + ". If it landed in an earlier target, restore it with a config that names that target")
                         : failure;
             }
             fetch(file, places);

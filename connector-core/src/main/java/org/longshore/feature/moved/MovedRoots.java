@@ -117,7 +117,8 @@ final class MovedRoots implements RunHooks {
                     + (likeness.compared() - likeness.identical())
                     + " of " + likeness.compared()
                     + " that were read differ. Nothing is sent or deleted. If it has moved, finish copying it, or set MovedFrom="
-                    + earlierRootsWith(from, to) + ". If it is another folder, say that it has always been where it is, with MovedFrom="
+                    + earlierRootsWith(from, to)
+                    + ". If it is another folder, say that it has always been where it is, with MovedFrom="
                     + earlierRootsWith(to, to));
         }
         return likeness.provesAMove(mirror);

@@ -326,10 +326,11 @@ final class RemovedSources {
 
     /** Whether a later file of its name has landed, whose only copy may have the very same content. */
     private boolean wasFollowed(Removals.Removal removal) {
-        return table.hasSuccessor(removal) || new Landings(ledger.database(), task.key())
-                .last(removal.source(), null)
-                .filter(last -> !last.modified().equals(removal.modified()))
-                .isPresent();
+        return table.hasSuccessor(removal)
+                || new Landings(ledger.database(), task.key())
+                        .last(removal.source(), null)
+                        .filter(last -> !last.modified().equals(removal.modified()))
+                        .isPresent();
     }
 
     /** The extension stays last, so that the task's filters still take it. */

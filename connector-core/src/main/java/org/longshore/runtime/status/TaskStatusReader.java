@@ -133,7 +133,8 @@ final class TaskStatusReader {
                 .latest(task.key(), 1).stream()
                         .filter(latest -> latest.id() > earlier.id() && latest.finished() == null)
                         .filter(latest -> runUnderWay(task).isEmpty())
-                        .map(latest -> new UnfinishedRun(latest.id(), latest.started(), earlier.whole(), UnfinishedRun.Ending.NONE))
+                        .map(latest -> new UnfinishedRun(
+                                latest.id(), latest.started(), earlier.whole(), UnfinishedRun.Ending.NONE))
                         .findFirst();
     }
 
