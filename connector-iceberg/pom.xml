@@ -202,6 +202,13 @@
       <version>${duckdb.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.longshore</groupId>
+      <artifactId>connector-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -12,7 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
-import java.util.function.BiPredicate;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.io.function.IOFunction;
@@ -237,16 +238,29 @@ public final class PartReceiver {
         });
     }
 
-    /** Forgets the sender's files of these versions, and removes their parts. */
+    /** Forgets what the sender has begun at this location, and removes its parts. */
+    public void discard(Task task, Location location, String sender) {
+        Optional.ofNullable(files.get(new Unfinished.Slot(task.key(), sender, location)))
+                .ifPresent(file -> discardIf(task, file, () -> true));
+    }
+
+    /** The same for the sender's files of these versions. {@code tasks} are all that the config has. */
     public void discard(List<Task> tasks, String sender, Collection<String> versions) {
-        discardAll(tasks, (task, file) -> file.slot().sender().equals(sender) && versions.contains(file.version()));
+        forEachFile(
+                tasks,
+                (task, file) -> discardIf(
+                        task, file, () -> file.slot().sender().equals(sender) && versions.contains(file.version())));
     }
 
     /** The same for the files that nobody has gone on with for PartRetention. */
     public void expire(List<Task> tasks) {
-        discardAll(tasks, this::hasExpired)
-                .forEach(reference -> LOG.info(
-                        "removed the parts of {}, which nobody has gone on with for PartRetention", reference));
+        forEachFile(tasks, (task, file) -> {
+            if (discardIf(task, file, () -> hasExpired(task, file))) {
+                LOG.info(
+                        "removed the parts of {}, which nobody has gone on with for PartRetention",
+                        task.reference(file.slot().file()));
+            }
+        });
     }
 
     private boolean hasExpired(Task task, Unfinished file) {
@@ -257,24 +271,26 @@ public final class PartReceiver {
                         .noneMatch(attempt -> attempt.isWriting() || idle.compareTo(BETWEEN_REQUESTS) < 0);
     }
 
-    /** Returns the references of those that it has discarded. */
-    private List<String> discardAll(List<Task> tasks, BiPredicate<Task, Unfinished> which) {
-        List<String> discarded = new ArrayList<>();
+    private void forEachFile(List<Task> tasks, BiConsumer<Task, Unfinished> work) {
         for (Task task : tasks) {
             files.values().stream()
                     .filter(file ->
-                            task.tidiesAfter(file.slot().task(), file.slot().file(), tasks) && which.test(task, file))
+                            task.tidiesAfter(file.slot().task(), file.slot().file(), tasks))
                     .sorted(Comparator.comparing(Unfinished::name))
-                    .toList()
-                    .forEach(file -> locked(file.slot(), () -> {
-                        if (file.equals(files.get(file.slot())) && which.test(task, file)) {
-                            discard(task, file);
-                            discarded.add(task.reference(file.slot().file()));
-                        }
-                        return true;
-                    }));
+                    .forEach(file -> work.accept(task, file));
         }
-        return discarded;
+    }
+
+    /** Whether it has discarded the file. It first asks without the lock, which a long commit may hold. */
+    private boolean discardIf(Task task, Unfinished file, BooleanSupplier isUnwanted) {
+        return isUnwanted.getAsBoolean()
+                && locked(file.slot(), () -> {
+                    if (!file.equals(files.get(file.slot())) || !isUnwanted.getAsBoolean()) {
+                        return false;
+                    }
+                    discard(task, file);
+                    return !files.containsKey(file.slot());
+                });
     }
 
     /** It never fails. What it cannot remove is left to the sweep, and what it cannot forget expires. */

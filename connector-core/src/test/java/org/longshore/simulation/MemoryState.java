@@ -2,7 +2,6 @@ package org.longshore.simulation;
 
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.longshore.feature.Features;
 import org.longshore.spi.Environment;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Forwarding;
 import org.longshore.state.State;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
@@ -121,7 +121,7 @@ final class MemoryState implements AutoCloseable {
         return switch (method.getName()) {
             case "close" -> null;
             case "prepareStatement" -> watched((String) arguments[0]);
-            default -> call(connection, method, arguments);
+            default -> Forwarding.call(method, connection, arguments);
         };
     }
 
@@ -134,7 +134,7 @@ final class MemoryState implements AutoCloseable {
             if (method.getName().equals("executeUpdate")) {
                 return update(sql, table, statement);
             }
-            return call(statement, method, arguments);
+            return Forwarding.call(method, statement, arguments);
         });
     }
 
@@ -213,14 +213,6 @@ final class MemoryState implements AutoCloseable {
 
     static <T> T proxy(Class<T> type, InvocationHandler handler) {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
-    }
-
-    private static @Nullable Object call(Object target, Method method, Object[] arguments) throws Throwable {
-        try {
-            return method.invoke(target, arguments);
-        } catch (InvocationTargetException e) {
-            throw e.getTargetException();
-        }
     }
 
     @Override

@@ -7,7 +7,6 @@ import com.google.common.collect.ObjectArrays;
 import com.google.common.reflect.Reflection;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +28,7 @@ import org.longshore.runtime.probe.Probing;
 import org.longshore.runtime.status.StatusReader;
 import org.longshore.runtime.status.TaskStatus;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Forwarding;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.task.Threads;
@@ -148,13 +148,9 @@ final class RunningConnector implements AutoCloseable {
         Transport real = InProcessTransport.to(service.receiver()).open(sender);
         return Reflection.newProxy(Transport.class, (proxy, method, arguments) -> {
             beforeCall.accept(method.getName());
-            try {
-                Object result = method.invoke(real, arguments);
-                afterCall.accept(method.getName());
-                return result;
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
+            Object result = Forwarding.call(method, real, arguments);
+            afterCall.accept(method.getName());
+            return result;
         });
     }
 

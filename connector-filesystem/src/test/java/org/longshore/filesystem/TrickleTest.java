@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.reflect.Reflection;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -32,6 +31,7 @@ import org.longshore.config.Config;
 import org.longshore.config.Settings;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Environment;
+import org.longshore.spi.Forwarding;
 import org.longshore.spi.Layers;
 import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
@@ -221,11 +221,7 @@ class TrickleTest {
                             if (method.getName().equals("open") && rewrites.incrementAndGet() <= 2) {
                                 put("next " + rewrites, "more");
                             }
-                            try {
-                                return method.invoke(plain, arguments);
-                            } catch (InvocationTargetException e) {
-                                throw e.getCause();
-                            }
+                            return Forwarding.call(method, plain, arguments);
                         }),
                         settings);
 

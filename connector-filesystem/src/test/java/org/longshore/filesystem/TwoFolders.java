@@ -2,7 +2,6 @@ package org.longshore.filesystem;
 
 import com.google.common.reflect.Reflection;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,6 +37,7 @@ import org.longshore.send.Synchronizer;
 import org.longshore.spi.Control;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Environment;
+import org.longshore.spi.Forwarding;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
 import org.longshore.spi.Store;
@@ -222,11 +222,7 @@ final class TwoFolders implements AutoCloseable {
             if (Set.of("open", "checksum", "readBack").contains(method.getName())) {
                 reads.add((arguments[0] instanceof Entry file ? file.location() : (Location) arguments[0]).name());
             }
-            try {
-                return method.invoke(task.store(), arguments);
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
+            return Forwarding.call(method, task.store(), arguments);
         });
         return new Task(task.settings(), watched, List.of(), environment);
     }
@@ -249,13 +245,9 @@ final class TwoFolders implements AutoCloseable {
             if (method.getName().equals("sendParts")) {
                 arguments[2] = watched((Long) arguments[1], (List<?>) arguments[2]);
             }
-            try {
-                Object answer = method.invoke(real, arguments);
-                afterCall.accept(method.getName());
-                return answer;
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
+            Object answer = Forwarding.call(method, real, arguments);
+            afterCall.accept(method.getName());
+            return answer;
         });
     }
 

@@ -130,6 +130,7 @@ final class HadoopStaged implements Staged {
             cluster.keepLoggedIn();
             requireNonNull(content).write(bytes, offset, length);
         } catch (IOException e) {
+            // This sorts the error as any other, and has a login that has lapsed made anew.
             step(writing, fs -> {
                 throw e;
             });

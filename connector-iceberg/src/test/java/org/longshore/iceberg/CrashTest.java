@@ -32,6 +32,7 @@ import org.longshore.filesystem.FileSystemConnector;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
+import org.longshore.spi.Forwarding;
 import org.longshore.spi.Staged;
 import org.longshore.spi.StagingStore;
 import org.longshore.spi.Trait;

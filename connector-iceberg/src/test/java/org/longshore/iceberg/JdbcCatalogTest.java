@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.longshore.iceberg.storage.IcebergFailures;
 import org.longshore.spi.Fault;
+import org.longshore.spi.Forwarding;
 import org.longshore.wire.Count;
 
 /** A JDBC catalog in SQLite, behind a driver that can lose its connection as one for a server does. */

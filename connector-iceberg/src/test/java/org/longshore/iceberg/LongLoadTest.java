@@ -30,6 +30,7 @@ import org.longshore.runtime.Setup;
 import org.longshore.server.ActionServer;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Connector;
+import org.longshore.spi.Forwarding;
 import org.longshore.spi.StagingStore;
 import org.longshore.state.State;
 import org.longshore.task.Document;

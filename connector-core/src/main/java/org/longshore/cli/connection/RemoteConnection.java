@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.longshore.aci.status.FailedAction;
 import org.longshore.aci.status.HistoryAction;
 import org.longshore.aci.status.KeptAction;
@@ -86,28 +87,37 @@ record RemoteConnection(ActionClient client) implements Connection {
     public Outcome insert(Task task, Upload upload) {
         Map<String, String> request =
                 Map.of("action", "Fetch", "FetchAction", "Insert", "Sync", "true", "ConfigSection", task.name());
-        return ResultXml.read(client.send(request, NO_TIMEOUT, batch -> batch.uploads(List.of(upload))))
+        return ResultXml.read(answer(() -> client.send(request, NO_TIMEOUT, batch -> batch.uploads(List.of(upload)))))
                 .outcomes()
                 .get(0);
     }
 
     @Override
     public void download(Map<String, String> request, OutputStream to) {
-        client.stream(request, NO_TIMEOUT, answer -> answer.transferTo(to));
+        try {
+            client.stream(request, NO_TIMEOUT, answer -> answer.transferTo(to));
+        } catch (Failure failure) {
+            throw ifUnanswered(failure, "broke off before the end of the file; its log says why");
+        }
     }
 
     private Node call(Map<String, String> request) {
+        return answer(() -> client.call(request, NO_TIMEOUT));
+    }
+
+    private static Node answer(Supplier<Node> call) {
         try {
-            return client.call(request, NO_TIMEOUT);
+            return call.get();
         } catch (Failure failure) {
-            // Only a call that got no answer has a cause. Its address is that of a port which no config names.
-            throw failure.getCause() == null
-                    ? failure
-                    : new Failure(
-                            Fault.UNAVAILABLE,
-                            "the connector that serves this config has stopped answering; start it again, and repeat the command",
-                            failure);
+            throw ifUnanswered(failure, "has stopped answering; start it again, and repeat the command");
         }
+    }
+
+    /** The client's own words would name a port that no config has. */
+    private static Failure ifUnanswered(Failure failure, String what) {
+        return failure.tag() == ActionClient.Trouble.NO_ANSWER
+                ? new Failure(Fault.UNAVAILABLE, "the connector that serves this config " + what, failure)
+                : failure;
     }
 
     @Override

@@ -57,7 +57,7 @@ record PartLanding(PartReceiver parts, DocumentWriter documents, Control control
             if (failure.fault() == Fault.UNAVAILABLE) {
                 throw failure;
             }
-            parts.discard(List.of(task), sender, List.of(large.version()));
+            parts.discard(task, request.location(), sender);
             LOG.info("{}: {} is read in one piece: {}", task.key(), request.reference(), failure.getMessage());
             return Optional.empty();
         }

@@ -59,6 +59,11 @@ public final class ActionClient implements AutoCloseable {
     private final HttpClient http = new HttpClient(new HttpClientTransportOverHTTP(1));
     private final Endpoint endpoint;
 
+    /** Tags the failure of a call that got no answer at all. */
+    public enum Trouble implements Failure.Tag {
+        NO_ANSWER
+    }
+
     /** Writes the parts of a batch. */
     @FunctionalInterface
     public interface BatchWriter {
@@ -145,7 +150,8 @@ public final class ActionClient implements AutoCloseable {
         String why = e.getCause() instanceof EOFException || e.getCause() instanceof ClosedChannelException
                 ? "the connection was closed"
                 : Failure.reasonOf(e);
-        return new Failure(Fault.UNAVAILABLE, "no answer from the connector at " + address() + ": " + why, e);
+        return new Failure(Fault.UNAVAILABLE, "no answer from the connector at " + address() + ": " + why, e)
+                .tagged(Trouble.NO_ANSWER);
     }
 
     /** Calls an action with a multipart body. If the answer comes early, the writer's stream fails, and the answer counts. */

@@ -58,7 +58,7 @@ public final class HttpTransport implements Transport {
                     client.call(Map.of("action", "Handshake", "Sender", sender, "Anchor", anchor), HANDSHAKE_PATIENCE);
             return HandshakeXml.readGreeting(answer);
         } catch (Failure failure) {
-            boolean answered = failure.getCause() == null;
+            boolean answered = failure.tag() != ActionClient.Trouble.NO_ANSWER;
             throw new Failure(
                     Fault.UNAVAILABLE,
                     answered

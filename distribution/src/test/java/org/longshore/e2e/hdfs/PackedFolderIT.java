@@ -11,7 +11,6 @@ import static org.longshore.e2e.hdfs.Stores.assertFails;
 import com.google.common.reflect.Reflection;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.reflect.InvocationTargetException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +35,7 @@ import org.longshore.spi.Checksum;
 import org.longshore.spi.CommitResult;
 import org.longshore.spi.Environment;
 import org.longshore.spi.Fault;
+import org.longshore.spi.Forwarding;
 import org.longshore.spi.Layers;
 import org.longshore.spi.Location;
 import org.longshore.spi.Metadata;
@@ -255,12 +255,8 @@ class PackedFolderIT {
 
         private Store withHooks(Store plain) {
             return Reflection.newProxy(Store.class, (proxy, method, arguments) -> {
-                try {
-                    Object result = method.invoke(plain, arguments);
-                    return result instanceof SinkWriter writer ? withHooks(writer) : result;
-                } catch (InvocationTargetException e) {
-                    throw e.getCause();
-                }
+                Object result = Forwarding.call(method, plain, arguments);
+                return result instanceof SinkWriter writer ? withHooks(writer) : result;
             });
         }
 

@@ -4,10 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import com.google.common.reflect.Reflection;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -29,6 +28,7 @@ import org.longshore.filesystem.FileSystemConnector;
 import org.longshore.hadoop.HadoopConnector;
 import org.longshore.runtime.Service;
 import org.longshore.runtime.Setup;
+import org.longshore.spi.Forwarding;
 import org.longshore.spi.Store;
 import org.longshore.state.State;
 
@@ -83,14 +83,14 @@ class RemovalRaceIT {
                 DeleteAfterIngest=True
                 """.formatted(root, Shared.hadoop().port(), landing.uri())));
         AtomicBoolean hasActed = new AtomicBoolean();
-        UnaryOperator<Object> racing = store -> forwarding(Store.class, (proxy, method, arguments) -> {
+        UnaryOperator<Object> racing = store -> Reflection.newProxy(Store.class, (proxy, method, arguments) -> {
             if (Set.of("moveAside", "remove").contains(method.getName()) && !hasActed.getAndSet(true)) {
                 producer.run();
             }
-            return method.invoke(store, arguments);
+            return Forwarding.call(method, store, arguments);
         });
-        var connector = forwarding(org.longshore.spi.Connector.class, (proxy, method, arguments) -> {
-            Object result = method.invoke(real, arguments);
+        var connector = Reflection.newProxy(org.longshore.spi.Connector.class, (proxy, method, arguments) -> {
+            Object result = Forwarding.call(method, real, arguments);
             return method.getName().equals("open") ? racing.apply(result) : result;
         });
         try (Setup setup = Setup.of(connector, config, Setup.declarations(real, List.of()), List.of());
@@ -103,16 +103,5 @@ class RemovalRaceIT {
             }
         }
         assertThat(hasActed).isTrue();
-    }
-
-    private static <T> T forwarding(Class<T> type, InvocationHandler handler) {
-        return type.cast(java.lang.reflect.Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-                    try {
-                        return handler.invoke(proxy, method, arguments);
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                }));
     }
 }

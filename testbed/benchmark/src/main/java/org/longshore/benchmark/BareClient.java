@@ -14,9 +14,9 @@ import org.longshore.tools.process.Workspace;
 
 /** A running {@link BareCopier}. Its JVM has the options that the launcher gives Longshore on a small machine, or the like. */
 final class BareClient implements Contender, AutoCloseable {
-    private static final List<String> HEAP =
+    static final List<String> HEAP =
             List.of("-XX:+UseSerialGC", "-Xms96m", "-Xmn48m", "-XX:TLABSize=32k", "-XX:-ResizeTLAB");
-    private static final List<String> SERVING =
+    static final List<String> SERVING =
             List.of("-XX:MaxInlineLevel=4", "-XX:FreqInlineSize=80", "-XX:InlineSmallCode=800");
 
     private final Path errors;

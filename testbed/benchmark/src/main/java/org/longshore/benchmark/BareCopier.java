@@ -11,6 +11,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -28,15 +29,22 @@ public final class BareCopier {
     private static final int WRITERS = 32;
     private static final int BUFFER = 256 * 1024;
 
+    static final Map<String, String> TUNING = Map.of(
+            "dfs.client.block.write.locateFollowingBlock.initial.delay.ms",
+            "10",
+            "dfs.client.block.write.locateFollowingBlock.retries",
+            "12",
+            "dfs.client-write-packet-size",
+            "262144",
+            "dfs.client.write.max-packets-in-flight",
+            "8");
+
     private BareCopier() {}
 
     /** The argument is the cluster. It reads a source folder and a target as a line each, and answers when they are copied. */
     public static void main(String[] args) throws IOException, InterruptedException, ExecutionException {
         Configuration tuned = new Configuration();
-        tuned.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 10);
-        tuned.setInt("dfs.client.block.write.locateFollowingBlock.retries", 12);
-        tuned.setInt("dfs.client-write-packet-size", BUFFER);
-        tuned.setInt("dfs.client.write.max-packets-in-flight", 8);
+        TUNING.forEach(tuned::set);
         ExecutorService writers = Executors.newFixedThreadPool(WRITERS);
         try (FileSystem hdfs = FileSystem.newInstance(URI.create(args[0]), tuned);
                 BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {

@@ -1,14 +1,14 @@
-package org.longshore.iceberg;
+package org.longshore.spi;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 
 /** For a proxy that passes a call on. */
-final class Forwarding {
+public final class Forwarding {
     private Forwarding() {}
 
     /** Throws what the real object throws, with nothing around it. */
-    static Object call(Method method, Object real, Object[] arguments) throws Throwable {
+    public static Object call(Method method, Object real, Object[] arguments) throws Throwable {
         try {
             return method.invoke(real, arguments);
         } catch (InvocationTargetException e) {
