@@ -4,7 +4,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,18 +40,20 @@ public record Rows(Database database) {
     private static final int MOST_LINKS = 16;
 
     public static final int GLANCED_AT_ONCE = 100;
+    /** The driver's cost goes by the columns, so one number holds the position, three flags and the mode. */
     private static final String GLANCE = IntStream.range(0, GLANCED_AT_ONCE)
             .mapToObj(i -> "(" + i + ", ?, ?)")
             .collect(Collectors.joining(
                     ", ",
-                    "SELECT v.column1, id, state = 'LANDED' AND version = v.column3 AND mapping = ?, state = 'GONE', recheck IS NOT NULL, inode, iif(reference IS NULL, 0, mode) FROM (VALUES ",
+                    "SELECT id, inode, (v.column1 << 12) | ((state = 'LANDED' AND version = v.column3 AND mapping = ?) << 11)"
+                            + " | ((state = 'GONE') << 10) | ((recheck IS NOT NULL) << 9) | iif(reference IS NULL, 0, mode & 511) FROM (VALUES ",
                     ") v CROSS JOIN file ON task = ? AND source = v.column2"));
 
     /** The little that a scan needs to pass over an unchanged file. */
     public record Glance(long id, boolean landedAsItIs, boolean gone, boolean recheck, long inode, int mode) {}
 
-    /** By position in the list, for those files that have a row. One query for many costs half as much as one for each. */
-    public Map<Integer, Glance> glance(String task, List<Entry> files, String mapping) {
+    /** One for each file, or null if it has no row. One query for many costs half as much as one for each. */
+    public List<@Nullable Glance> glance(String task, List<Entry> files, String mapping) {
         @Nullable Object[] arguments = new Object[2 * GLANCED_AT_ONCE + 2];
         arguments[0] = mapping;
         for (int i = 0; i < files.size(); i++) {
@@ -59,21 +61,28 @@ public record Rows(Database database) {
             arguments[2 + 2 * i] = files.get(i).version();
         }
         arguments[arguments.length - 1] = task;
-        Map<Integer, Glance> glances = new HashMap<>();
+        List<@Nullable Glance> glances = Arrays.asList(new Glance[files.size()]);
         database.query(
-                        GLANCE,
-                        row -> Map.entry(
-                                row.getInt(1),
-                                new Glance(
-                                        row.getLong(2),
-                                        row.getBoolean(3),
-                                        row.getBoolean(4),
-                                        row.getBoolean(5),
-                                        row.getLong(6),
-                                        row.getInt(7))),
-                        arguments)
-                .forEach(found -> glances.put(found.getKey(), found.getValue()));
+                GLANCE,
+                row -> {
+                    int bits = row.getInt(3);
+                    glances.set(
+                            bits >> 12,
+                            new Glance(
+                                    row.getLong(1),
+                                    isSet(bits, 11),
+                                    isSet(bits, 10),
+                                    isSet(bits, 9),
+                                    row.getLong(2),
+                                    bits & 0777));
+                    return true;
+                },
+                arguments);
         return glances;
+    }
+
+    private static boolean isSet(int bits, int position) {
+        return (bits >> position & 1) != 0;
     }
 
     public Optional<Row> find(String task, Location source) {

@@ -19,7 +19,9 @@ import org.longshore.spi.Location;
 
 /** Walks a folder on a thread of its own, a little ahead of the visitor, so that the disk and the ledger work at once. */
 public final class ReadAhead implements Scanner.Visitor {
-    private static final int CHUNK = 100;
+    /** With fewer, the two threads spend a twentieth of a rescan in waking each other. */
+    private static final int CHUNK = 500;
+
     private static final int CHUNKS_AHEAD = 4;
     private static final long POLL_MILLIS = 100;
 

@@ -184,7 +184,7 @@ final class PlanExecutor implements RunHooks.Offers, AutoCloseable {
         if (found.isEmpty()) {
             return;
         }
-        Map<Integer, Rows.Glance> glances = ledger.rows().glance(task.key(), found, mapping.digest());
+        List<Rows.@Nullable Glance> glances = ledger.rows().glance(task.key(), found, mapping.digest());
         List<Supplier<Entry>> whole = IntStream.range(0, found.size())
                 .mapToObj(i -> completeIfNeeded(found.get(i), glances.get(i)))
                 .toList();

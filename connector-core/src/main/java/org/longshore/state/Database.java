@@ -18,6 +18,7 @@ import org.longshore.spi.Fault;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteOpenMode;
 
 /** One SQLite connection, used by one thread at a time. A transaction is on disk when it returns. */
 public final class Database implements AutoCloseable {
@@ -73,6 +74,8 @@ public final class Database implements AutoCloseable {
         config.setCacheSize(-16 * 1024);
         config.setGetGeneratedKeys(false);
         config.setReadOnly(readOnly);
+        // This class lets in one thread at a time, so SQLite need not lock for each value as well.
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
         try {
             SQLiteConnection connection = (SQLiteConnection) config.createConnection("jdbc:sqlite:" + file.toUri());
             // SQLite commits a statement by itself. Left to think that it must, the driver tries a BEGIN after each

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -59,6 +60,25 @@ class LedgerTest {
     @AfterEach
     void close() {
         state.close();
+    }
+
+    @Test
+    void aGlanceGivesEachFileItsOwnRowOrNone() {
+        land();
+        long id = ledger.rows().idOf("T", FILE.location()).orElseThrow();
+        List<Entry> files = new ArrayList<>(
+                Collections.nCopies(Rows.GLANCED_AT_ONCE - 1, FILE.shownAs(new Location("/in/new"), 1)));
+        files.add(FILE);
+
+        List<Rows.Glance> glances = ledger.rows().glance("T", files, "");
+        assertThat(glances.subList(0, files.size() - 1)).containsOnlyNulls();
+        assertThat(glances).last().isEqualTo(new Rows.Glance(id, true, false, false, 0, 0644));
+        assertThat(ledger.rows().glance("T", List.of(FILE), "edited"))
+                .containsExactly(new Rows.Glance(id, false, false, false, 0, 0644));
+
+        ledger.archive(row());
+        assertThat(ledger.rows().glance("T", List.of(FILE), ""))
+                .containsExactly(new Rows.Glance(id, false, true, false, 0, 0644));
     }
 
     @Test
