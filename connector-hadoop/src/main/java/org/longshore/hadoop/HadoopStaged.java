@@ -14,7 +14,9 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsCreateModes;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hdfs.DFSOutputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys;
 import org.jspecify.annotations.Nullable;
 import org.longshore.config.Settings;
 import org.longshore.spi.Attributes;
@@ -29,6 +31,7 @@ import org.longshore.spi.Staged;
 /** A new file in HDFS. */
 final class HadoopStaged implements Staged {
     private static final int BUFFER = 64 * 1024;
+    private static final int CHUNK = HdfsClientConfigKeys.DFS_BYTES_PER_CHECKSUM_DEFAULT;
     /** Setting times and fields takes these rights, so a read-only file gets its mode last. */
     private static final int OWNER_WRITES = 0600;
 
@@ -128,12 +131,21 @@ final class HadoopStaged implements Staged {
         try {
             // An open stream knows its user. To say so again for each buffer would walk the whole stack.
             cluster.keepLoggedIn();
-            requireNonNull(content).write(bytes, offset, length);
+            fitFirstPacket(requireNonNull(content), length);
+            content.write(bytes, offset, length);
         } catch (IOException e) {
             // This sorts the error as any other, and has a login that has lapsed made anew.
             step(writing, fs -> {
                 throw e;
             });
+        }
+    }
+
+    /** Most small files come in one write, and a whole packet for each would be most of our garbage. Later packets are whole again. */
+    private static void fitFirstPacket(FSDataOutputStream file, int length) {
+        // An erasure-coded file has a subclass, with packets for each of its stripes.
+        if (file.getPos() == 0 && file.getWrappedStream().getClass() == DFSOutputStream.class) {
+            ((DFSOutputStream) file.getWrappedStream()).setChunksPerPacket(length / CHUNK + 2);
         }
     }
 

@@ -34,6 +34,7 @@ public final class BatchSender {
     private final QueuedBatches queue;
     private final RetryLoop retryLoop;
     private final Control control;
+    private final Slabs slabs = new Slabs();
 
     public BatchSender(
             TransferOutcomes outcomes, Target target, QueuedBatches queue, RetryLoop retryLoop, Control control) {
@@ -72,16 +73,19 @@ public final class BatchSender {
                 .map(offer -> new Transfer(claims.task(), claims.policy(), offer, control, listener))
                 .toList();
         Map<Transfer, Fault> refusals = new HashMap<>();
-        Map<Transfer, Failure> unanswered = retryLoop.run(
-                transfers,
-                () -> transfers.stream().mapToLong(Transfer::farthest).sum(),
-                left -> {
-                    try {
-                        return new Attempt(queued, refusals).make(left);
-                    } finally {
-                        claims.reporter().sending(-sending.getAndSet(0));
-                    }
-                });
+        Map<Transfer, Failure> unanswered;
+        try (Slabs.Lease memory = slabs.lease()) {
+            unanswered = retryLoop.run(
+                    transfers,
+                    () -> transfers.stream().mapToLong(Transfer::farthest).sum(),
+                    left -> {
+                        try {
+                            return new Attempt(queued, refusals, memory).make(left);
+                        } finally {
+                            claims.reporter().sending(-sending.getAndSet(0));
+                        }
+                    });
+        }
         if (!unanswered.isEmpty()) {
             claims.ledger().transaction(() -> unanswered.forEach(outcomes::notLanded));
         }
@@ -102,12 +106,14 @@ public final class BatchSender {
         /** How the last request that each transfer was in failed as a whole, over all attempts. */
         private final Map<Transfer, Fault> refusals;
 
+        private final Slabs.Lease memory;
         private final List<Runnable> toRecord = new ArrayList<>();
         private final Map<Transfer, Failure> toRetry = new LinkedHashMap<>();
         private final List<Transfer> landed = new ArrayList<>();
         private long heldBytes;
 
-        Attempt(boolean queued, Map<Transfer, Fault> refusals) {
+        Attempt(boolean queued, Map<Transfer, Fault> refusals, Slabs.Lease memory) {
+            this.memory = memory;
             this.queued = queued;
             this.refusals = refusals;
         }
@@ -157,7 +163,7 @@ public final class BatchSender {
             heldBytes += transfer.isSmall() ? transfer.entry().size() : 0;
             transfer.begin();
             if (!queued) {
-                transfer.load(heldBytes <= MOST_HELD_BYTES);
+                transfer.load(heldBytes <= MOST_HELD_BYTES ? memory::take : null);
             }
             boolean unchanged = !transfer.isInDoubt()
                     && transfer.offer()

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
@@ -57,7 +58,7 @@ public final class Transfer {
     private Row.Claim claim;
     private @Nullable Row committed;
     private @Nullable Checksum committedChecksum;
-    private byte @Nullable [] held;
+    private @Nullable ByteBuffer held;
     private @Nullable Checksum checksum;
     private boolean checksumAssumed;
     private @Nullable Failure sourceFailure;
@@ -160,22 +161,23 @@ public final class Transfer {
         return true;
     }
 
-    /** Reads a small file for its checksum, and holds its bytes if there is room. A file sent by path is always read. */
-    public void load(boolean hold) {
+    /** Reads a small file for its checksum, and holds its bytes if it is given memory. A file sent by path is always read. */
+    public void load(@Nullable IntFunction<ByteBuffer> memory) {
         if (checksum == null && isSmall()) {
             // The spare byte shows a file that is longer than it is said to be.
-            byte[] room = new byte[(int) entry().size() + 1];
+            int most = (int) entry().size() + 1;
+            ByteBuffer room = memory == null || byPath ? ByteBuffer.allocate(most) : memory.apply(most);
             int length = whileUnchanged(() -> {
                 try (InputStream content = task.source().open(offer.source(), 0)) {
-                    return content.readNBytes(room, 0, room.length);
+                    return content.readNBytes(room.array(), room.arrayOffset(), most);
                 }
             });
             if (length != entry().size()) {
                 throw Failure.invalid(
                         "its size is given as " + entry().size() + " bytes, but another number can be read from it");
             }
-            held = hold && !byPath ? room : null;
-            know(Checksum.of(ByteBuffer.wrap(room, 0, length)));
+            held = memory == null || byPath ? null : room;
+            know(Checksum.of(room.slice(0, length)));
         } else if (byPath) {
             readChecksum();
         }
@@ -340,9 +342,9 @@ public final class Transfer {
     }
 
     private final class HeldBytes implements Upload.Bytes {
-        private final byte[] bytes;
+        private final ByteBuffer bytes;
 
-        HeldBytes(byte[] bytes) {
+        HeldBytes(ByteBuffer bytes) {
             this.bytes = bytes;
         }
 
@@ -355,7 +357,7 @@ public final class Transfer {
         public InputStream open() {
             task.throttle().pass(size(), control);
             listener.bytesSent(size());
-            return new ByteArrayInputStream(bytes, 0, (int) size());
+            return new ByteArrayInputStream(bytes.array(), bytes.arrayOffset(), (int) size());
         }
 
         @Override
