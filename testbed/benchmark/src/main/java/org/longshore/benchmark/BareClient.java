@@ -14,10 +14,17 @@ import org.longshore.tools.process.Workspace;
 
 /** A running {@link BareCopier}. Its JVM has the options that the launcher gives Longshore on a small machine, or the like. */
 final class BareClient implements Contender, AutoCloseable {
-    static final List<String> HEAP =
-            List.of("-XX:+UseSerialGC", "-Xms96m", "-Xmn48m", "-XX:TLABSize=32k", "-XX:-ResizeTLAB");
-    static final List<String> SERVING =
-            List.of("-XX:MaxInlineLevel=4", "-XX:FreqInlineSize=80", "-XX:InlineSmallCode=800");
+    static final List<String> ALWAYS = List.of("-XX:+UseSerialGC", "-XX:TLABSize=32k", "-XX:-ResizeTLAB");
+    static final List<String> ONE_SHOT =
+            List.of("-Xms96m", "-Xmn48m", "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0");
+    static final List<String> SERVING = List.of(
+            "-Xms176m",
+            "-Xmn96m",
+            "-XX:SurvivorRatio=3",
+            "-XX:TargetSurvivorRatio=90",
+            "-XX:MaxInlineLevel=4",
+            "-XX:FreqInlineSize=80",
+            "-XX:InlineSmallCode=800");
 
     private final Path errors;
     private final Process process;
@@ -26,7 +33,7 @@ final class BareClient implements Contender, AutoCloseable {
 
     private BareClient(Workspace workspace, Cluster cluster, List<String> options) throws IOException {
         List<String> command = new ArrayList<>(List.of(Peers.JAVA, "-Xlog:disable"));
-        command.addAll(HEAP);
+        command.addAll(ALWAYS);
         command.addAll(options);
         command.addAll(
                 List.of("-cp", System.getProperty("java.class.path"), BareCopier.class.getName(), cluster.uri()));
@@ -48,7 +55,8 @@ final class BareClient implements Contender, AutoCloseable {
         try (BareClient first = new BareClient(workspace, cluster, List.of("-XX:ArchiveClassesAtExit=" + archive))) {
             first.run(sample);
         }
-        List<String> options = List.of("-XX:SharedArchiveFile=" + archive, Peers.compilersFor(workload));
+        List<String> options = new ArrayList<>(ONE_SHOT);
+        options.addAll(List.of("-XX:SharedArchiveFile=" + archive, Peers.compilersFor(workload)));
         return source -> {
             long start = System.nanoTime();
             String target;

@@ -11,7 +11,8 @@ class BareClientTest {
     void itsJvmHasTheLaunchersOptions() {
         assertThat(Path.of("../../bin/longshore"))
                 .content()
-                .contains(BareClient.HEAP)
+                .contains(BareClient.ALWAYS)
+                .contains(BareClient.ONE_SHOT)
                 .contains(BareClient.SERVING);
     }
 
