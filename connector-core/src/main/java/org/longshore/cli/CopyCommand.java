@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.longshore.aci.Actions;
 import org.longshore.cli.connection.Connection;
@@ -94,10 +95,21 @@ final class CopyCommand implements Callable<Integer> {
             description = "Also write this pair's config, for serve, restore, why and the other commands.")
     private @Nullable Path saveTo;
 
+    private final Supplier<PairConnector> started;
+
+    /** For the help and the completion, where picocli makes the command. */
+    CopyCommand() {
+        this(PairConnector::load);
+    }
+
+    CopyCommand(Supplier<PairConnector> started) {
+        this.started = started;
+    }
+
     @Override
     public Integer call() {
+        PairConnector connector = started.get();
         requireSensibleOptions();
-        PairConnector connector = PairConnector.load();
         List<Setting<?>> declared = ConfigCommand.declarations(connector);
         List<Assignment> given =
                 settings.stream().map(line -> Assignment.parse(line, declared)).toList();

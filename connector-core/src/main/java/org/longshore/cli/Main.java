@@ -2,6 +2,7 @@ package org.longshore.cli;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.longshore.cli.log.Logs;
 import org.longshore.cli.output.Terminal;
@@ -11,7 +12,6 @@ import org.longshore.runtime.pair.PairConnector;
 import org.longshore.spi.Connector;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
-import org.longshore.state.SqliteLibrary;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -75,13 +75,14 @@ public final class Main {
     /** Runs {@code copy}, or a command on a config whose tasks have SourceUri and TargetUri. */
     public static void runBothEnds(String... arguments) {
 
-        Logs.silence();
         if (arguments[0].equals(CopyCommand.NAME)) {
-            SqliteLibrary.loadEarly();
+            CompletableFuture<PairConnector> connector = EarlyStart.of(List.of(arguments));
             // Reading the other commands' declarations would slow every copy's start.
-            CommandLine copy = new CommandLine(new CopyCommand()).setCommandName("longshore " + CopyCommand.NAME);
+            CommandLine copy =
+                    new CommandLine(new CopyCommand(connector::join)).setCommandName("longshore " + CopyCommand.NAME);
             System.exit(execute(copy, Arrays.copyOfRange(arguments, 1, arguments.length)));
         }
+        Logs.silence();
         System.setProperty(NAME_PROPERTY, "job");
         System.exit(execute(commandsOf(PairConnector.load()).setCommandName("longshore"), arguments));
     }

@@ -44,6 +44,9 @@ public interface Connector {
         throw new IllegalArgumentException("the " + name() + " connector takes no URI");
     }
 
+    /** Does what makes a first {@link #open} slow. {@code copy} calls it on another thread, while it reads its settings. */
+    default void loadLibraries() {}
+
     /** Those of its settings that say how files are written. In a task with both ends, they are the target's alone. */
     default List<Setting<?>> writeSettings() {
         return List.of();

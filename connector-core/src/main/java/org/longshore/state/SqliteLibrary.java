@@ -17,21 +17,15 @@ import org.sqlite.util.LibraryLoaderUtil;
 public final class SqliteLibrary {
     private SqliteLibrary() {}
 
-    /** Loads the driver on another core, while the caller reads its config. Logging must be set up first. */
-    public static void loadEarly() {
-        Thread loader = new Thread(
-                () -> {
-                    try {
-                        locate();
-                        SQLiteJDBCLoader.initialize();
-                        var unused = new SQLiteConfig();
-                    } catch (Exception reportedWhenTheStateIsOpened) {
-                        // The driver tries again then.
-                    }
-                },
-                "sqlite");
-        loader.setDaemon(true);
-        loader.start();
+    /** Loads the driver ahead of its first use. Logging must be set up first. */
+    public static void load() {
+        try {
+            locate();
+            SQLiteJDBCLoader.initialize();
+            var unused = new SQLiteConfig();
+        } catch (Exception reportedWhenTheStateIsOpened) {
+            // The driver tries again then.
+        }
     }
 
     /** The launcher names a private folder that belongs to these very jars. */

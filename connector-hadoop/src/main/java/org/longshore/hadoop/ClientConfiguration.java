@@ -49,8 +49,8 @@ final class ClientConfiguration {
     private ClientConfiguration() {}
 
     static Configuration of(Settings task) {
+        Configuration configuration = ClientLibrary.defaults();
         Configuration site = siteFiles(task);
-        Configuration configuration = new Configuration();
         DEFAULTS.forEach(configuration::set);
         site.forEach(entry -> configuration.set(entry.getKey(), entry.getValue()));
         // Makes a file's checksum the CRC32C of its bytes, whatever its block size.

@@ -44,6 +44,11 @@ public final class HadoopConnector implements Connector {
     }
 
     @Override
+    public void loadLibraries() {
+        var unused = ClientLibrary.defaults();
+    }
+
+    @Override
     public Map<String, String> settingsFor(String uri, Settings task) {
         return Map.of(
                 HadoopSettings.ROOT.name(),

@@ -1,6 +1,7 @@
 package org.longshore.runtime.pair;
 
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -78,10 +79,22 @@ public record PairConnector(List<Connector> connectors) implements Connector {
         return connectorFor(end.find(uri).orElse("")).open(end);
     }
 
+    /** For the connectors that take any of these words as a URI. */
+    public void loadLibrariesFor(List<String> words) {
+        List<String> schemes = words.stream().map(PairConnector::schemeOf).toList();
+        connectors.stream()
+                .filter(connector -> !Collections.disjoint(connector.schemes(), schemes))
+                .forEach(Connector::loadLibraries);
+    }
+
+    private static String schemeOf(String uri) {
+        Matcher parts = SCHEME.matcher(uri);
+        return parts.matches() ? parts.group(1).toLowerCase(Locale.ROOT) : "";
+    }
+
     /** Throws IllegalArgumentException if no connector takes the URI. */
     public Connector connectorFor(String uri) {
-        Matcher parts = SCHEME.matcher(uri);
-        String scheme = parts.matches() ? parts.group(1).toLowerCase(Locale.ROOT) : "";
+        String scheme = schemeOf(uri);
         return connectors.stream()
                 .filter(connector -> connector.schemes().contains(scheme))
                 .findFirst()
