@@ -114,6 +114,12 @@ public final class PartReceiver {
                         .filter(found -> found.layout().equals(file.layout()));
                 if (partial.isPresent()) {
                     parts.retain(partial.get().stillHeld(parts.asStored()));
+                    LOG.info(
+                            "{}: {} goes on after {} of {} bytes",
+                            task.key(),
+                            task.reference(file.slot().file()),
+                            parts.bytes(),
+                            large.size());
                     return Optional.of(new Attempt(file, task, parts, true, partial.get(), lengthOf(there)));
                 }
             }

@@ -24,6 +24,12 @@ public final class ReceivedParts {
         byOffset.keySet().retainAll(held.stream().map(PartialFile.Part::offset).collect(Collectors.toSet()));
     }
 
+    long bytes() {
+        return byOffset.values().stream()
+                .mapToLong(part -> part.checksum().length())
+                .sum();
+    }
+
     public Map<Long, Checksum> checksums() {
         return new TreeMap<>(Maps.transformValues(byOffset, ReceivedPart::checksum));
     }

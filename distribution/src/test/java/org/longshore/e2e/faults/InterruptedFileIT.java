@@ -113,6 +113,7 @@ class InterruptedFileIT {
 
                 // To start afresh after any one of the three would cost six tenths.
                 assertThat(link.requestBytes()).isLessThan(bytes.length / 10L * 15);
+                assertThat(receiver.output()).containsPattern("large goes on after \\d+ of " + bytes.length + " bytes");
             }
             assertThat(folder.files()).containsOnlyKeys("large");
             assertThat(folder.openUploads()).isEmpty();
