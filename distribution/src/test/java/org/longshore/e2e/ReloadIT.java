@@ -2,12 +2,14 @@ package org.longshore.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.longshore.e2e.harness.Outcomes.assertFails;
 import static org.longshore.e2e.harness.Outcomes.assertSucceeds;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,7 +38,11 @@ class ReloadIT {
 
         Files.writeString(hadoop.config(), first + "OnConflict=Sometimes\n");
         hangUp(hadoop);
-        Await.until("the refusal", () -> hadoop.output().contains("the reload is refused"));
+        // Every process ignores the signal if Maven itself runs under nohup.
+        Await.until(
+                "the refusal",
+                () -> Stream.of("the reload is refused", "ignores SIGHUP").anyMatch(hadoop.output()::contains));
+        assumeFalse(hadoop.output().contains("ignores SIGHUP"), "the tests run under nohup");
         assertFails(hadoop.run("reload"), 2, "OnConflict=Sometimes", "the earlier config runs on");
         Files.writeString(hadoop.config(), first + "[Unclosed\n");
         Outcome status = hadoop.run("status");
