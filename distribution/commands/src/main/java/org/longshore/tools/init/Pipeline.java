@@ -110,6 +110,8 @@ public record Pipeline(Path folder, Path source, String targetUri, int filesyste
                 DirectoryPathCSVs=%s
                 // script.lua lands each file at this address plus its path below the source folder.
                 TargetUri=%s
+                // A file that leaves the source stays at the target. With this line, its copy goes to the trash.
+                // IngestEnableDeletes=True
                 %s""".formatted(
                         filesystemPort,
                         link.host(),
