@@ -138,7 +138,8 @@ class TransportTest {
         assertThat(transport.narrow(copy)).isEqualTo(new Transport.Narrowed(List.of(Optional.empty()), 1));
         assertThat(transport.delete(copy, FIRST_RUN.keeping(Origin.Keep.TRASH))).containsExactly(Optional.empty());
         assertThat(listing()).isEmpty();
-        assertThat(transport.kept(SENDER)).isEqualTo(new KeptSizes(new KeptSizes.Size(1, 3), new KeptSizes.Size(1, 5)));
+        assertThat(transport.kept(SENDER))
+                .isEqualTo(new KeptSizes(new KeptSizes.Size(1, 3), new KeptSizes.Size(1, 5), KeptSizes.Size.NONE));
     }
 
     @ParameterizedTest

@@ -19,6 +19,7 @@ import org.longshore.plan.SyncSettings;
 import org.longshore.scan.Filter;
 import org.longshore.scan.Mapping;
 import org.longshore.scan.Scanner;
+import org.longshore.scan.SourceModes;
 import org.longshore.send.hook.Auditor;
 import org.longshore.send.hook.FeatureSet;
 import org.longshore.send.transfer.TargetStamp;
@@ -276,7 +277,9 @@ public final class Explainer {
             return new Answer(
                     "absent", "was a folder, and is gone. Files have landed from it, which restore brings back.");
         }
-        Location renamedTo = landing.map(Landings.Landing::renamedTo).orElse(null);
+        Location renamedTo = landing.filter(end -> end.kind() == Landings.Kind.RENAMED)
+                .map(landings::lastNameAfter)
+                .orElse(null);
         if (renamedTo != null) {
             return new Answer(
                     "renamed", "was renamed to " + task.reference(renamedTo) + ", and landed under that name.");
@@ -294,6 +297,21 @@ public final class Explainer {
                         .orElse(last == null ? "does not exist, and there is no record of it." : "no longer exists."));
     }
 
+    /** A further sentence if the file lands with less than its own mode. */
+    private String narrowing(Entry file) {
+        SourceModes modes = features.modes(task);
+        int mode = modes.of(file);
+        if (mode == file.mode()) {
+            return "";
+        }
+        Location folder = file.location().parent();
+        while (!folder.equals(Location.TOP) && (file.mode() & modes.widestIn(folder.parent())) == mode) {
+            folder = folder.parent();
+        }
+        return " It was sent with the mode %o, because the folder %s shuts others out. Only ForcePermissions at the target lands it wider."
+                .formatted(mode, folder.path());
+    }
+
     private Answer present(Entry entry, @Nullable Row row) {
         Row.Claim claim = row == null ? null : row.claim();
         if (row != null && row.isAt(entry)) {
@@ -302,10 +320,7 @@ public final class Explainer {
                         "landed",
                         LANDED_AT + claim.reference() + " (CRC32C and length " + claim.landed()
                                 + "), and has not changed since."
-                                + (features.modes(task).of(entry) == entry.mode()
-                                        ? ""
-                                        : " It was sent with the mode %o, because a folder above it shuts others out. Only ForcePermissions at the target lands it wider."
-                                                .formatted(features.modes(task).of(entry))));
+                                + narrowing(entry));
             }
             if (row.isLeftOutByFeature(entry)) {
                 return new Answer("skipped", "is left out by " + row.trouble().reason() + ".");

@@ -1,5 +1,7 @@
 package org.longshore.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -217,6 +219,17 @@ public record Landings(Database database, String task) {
                 task,
                 source.path(),
                 from);
+    }
+
+    /** The name that a renamed file has come to, by this rename and by any later ones that left it unchanged. */
+    public Location lastNameAfter(Landing rename) {
+        Location name = requireNonNull(rename.renamedTo());
+        // Another file may have left that name in the same run.
+        return nextRename(name, rename.time().plusMillis(1))
+                .filter(next -> next.checksum().equals(rename.checksum())
+                        && next.modified().equals(rename.modified()))
+                .map(this::lastNameAfter)
+                .orElse(name);
     }
 
     private static long millis(@Nullable Instant at) {

@@ -16,6 +16,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.IOFunction;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
@@ -30,6 +31,7 @@ import org.longshore.state.Database;
 import org.longshore.task.Task;
 import org.longshore.wire.Insert;
 import org.longshore.wire.InsertBody;
+import org.longshore.wire.KeptSizes;
 import org.longshore.wire.LargeFile;
 import org.longshore.wire.OpenUpload;
 import org.longshore.wire.Outcome;
@@ -242,6 +244,18 @@ public final class PartReceiver {
             }
             return outcome;
         });
+    }
+
+    /** What has arrived of this sender's unfinished files, or of anyone's if it is empty text. */
+    public KeptSizes.Size waiting(Task task, String sender) {
+        return files.values().stream()
+                .filter(file -> file.slot().task().equals(task.key())
+                        && (sender.isEmpty() || file.slot().sender().equals(sender)))
+                // A file that has landed is remembered for a while, with all its parts.
+                .flatMap(file -> Stream.of(tables.partsOf(file).bytes())
+                        .filter(bytes -> bytes < file.layout().size()))
+                .map(bytes -> new KeptSizes.Size(1, bytes))
+                .reduce(KeptSizes.Size.NONE, KeptSizes.Size::plus);
     }
 
     /** Forgets what the sender has begun at this location, and removes its parts. */

@@ -233,10 +233,13 @@ public final class Receiver implements AutoCloseable {
         handshaker.writable(section).forEach(task -> areas.expire(task, Area.Kind.VERSIONS, sender, retention));
     }
 
-    /** The size of what this sender has left in versions and the trash, or of all that is there if it is empty text. */
+    /** The size of what this sender has left in versions, the trash and parts, or of all that is there if it is empty text. */
     public KeptSizes kept(String section, String sender) {
         return handshaker.writable(section).stream()
-                .map(task -> new KeptSizes(size(task, Area.Kind.VERSIONS, sender), size(task, Area.Kind.TRASH, sender)))
+                .map(task -> new KeptSizes(
+                        size(task, Area.Kind.VERSIONS, sender),
+                        size(task, Area.Kind.TRASH, sender),
+                        parts.waiting(task, sender)))
                 .reduce(KeptSizes.NONE, KeptSizes::plus);
     }
 

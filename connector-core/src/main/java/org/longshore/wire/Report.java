@@ -116,6 +116,11 @@ public final class Report {
         return activity;
     }
 
+    /** Whether the action waits for something that holds it up, and not just for its work. */
+    public boolean isWaiting() {
+        return activity.startsWith("Waiting:");
+    }
+
     /** How many documents an engine says it has done, whose outcomes are still to come. */
     public synchronized void doneElsewhere(long documents) {
         doneElsewhere = documents;

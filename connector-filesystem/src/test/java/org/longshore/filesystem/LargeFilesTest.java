@@ -25,9 +25,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.longshore.ledger.History;
 import org.longshore.spi.Failure;
 import org.longshore.spi.LocalFiles;
 import org.longshore.wire.Count;
+import org.longshore.wire.KeptSizes;
 import org.longshore.wire.Report;
 
 /** Files in parts, which here have 100 bytes each. */
@@ -95,6 +97,51 @@ class LargeFilesTest extends InProcessSync {
         Report report = site.sync();
         assertThat(report.total(Count.BYTES)).isEqualTo(100);
         assertThat(report.progress().bytes()).isEqualTo(1000);
+    }
+
+    @Test
+    void theTargetCountsThePartsThatWait() throws IOException {
+        cutAtNineTenths();
+        site.restartTarget();
+
+        assertThat(site.kept("").parts()).isEqualTo(new KeptSizes.Size(1, 900));
+        assertThat(site.kept("another sender").parts()).isEqualTo(new KeptSizes.Size(0, 0));
+
+        List<KeptSizes> afterLanding = new ArrayList<>();
+        site.afterCall = method -> {
+            if (method.equals("insert")) {
+                afterLanding.add(site.kept(""));
+            }
+        };
+        assertLands(TEXT);
+        assertThat(afterLanding).containsExactly(KeptSizes.NONE);
+    }
+
+    @Test
+    void aRunThatSendsAgainNoLongerSaysThatItWaits() {
+        Set<Long> cut = new HashSet<>();
+        List<String> activities = new CopyOnWriteArrayList<>();
+        site.whileWaiting = () -> activities.add(site.report.activity());
+        site.beforePart = offset -> {
+            if (offset == 300 && cut.add(offset)) {
+                throw Failure.unavailable("the connection was lost");
+            }
+            site.waits.add(Duration.ofSeconds(1));
+            activities.add(site.report.activity());
+        };
+
+        assertThat(site.sync().total(Count.ERRORS)).isZero();
+        assertThat(activities).contains("Waiting: the connection was lost").endsWith("");
+    }
+
+    @Test
+    void theTriesOfAnOutageAddNoEvents() {
+        cutAtNineTenths();
+
+        assertThat(site.waits).hasSizeGreaterThan(2);
+        assertThat(site.explain("big").events())
+                .filteredOn(event -> event.kind() == History.Kind.SEEN)
+                .hasSize(1);
     }
 
     @Test

@@ -126,6 +126,34 @@ class RenameTest {
         assertThat(folders.why("cur/f")).contains("was renamed to", "y2025/f").endsWith("and landed under that name.");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"IngestEnableDeletes=False", "IngestEnableDeletes=True"})
+    void whyFollowsAFileThroughAllItsRenames(String kind) throws IOException {
+        folders.configure(kind);
+        land("a/f");
+        for (String[] step : new String[][] {{"a", "b"}, {"b", "c"}, {"c", "b"}, {"b", "d"}}) {
+            rename(step[0], step[1]);
+            folders.sync();
+        }
+
+        assertThat(folders.why("a/f")).endsWith("was renamed to " + folders.in + "/d/f, and landed under that name.");
+    }
+
+    @Test
+    void whyNamesTheFolderThatNarrowsAMode() throws IOException {
+        folders.write("closed/open/f", "text");
+        for (Path folder : List.of(folders.in.getParent(), folders.in, folders.in.resolve("closed/open"))) {
+            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+        }
+        Files.setPosixFilePermissions(folders.in.resolve("closed"), PosixFilePermissions.fromString("rwx------"));
+        Files.setPosixFilePermissions(
+                folders.in.resolve("closed/open/f"), PosixFilePermissions.fromString("rw-r--r--"));
+        folders.sync();
+
+        assertThat(folders.why("closed/open/f"))
+                .contains("because the folder " + folders.in + "/closed shuts others out");
+    }
+
     @Test
     void aRenamedFileIsReadButNotSent() throws IOException {
         land("a");

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.function.Uncheck;
 import org.longshore.audit.Explainer;
+import org.longshore.audit.Explanation;
 import org.longshore.audit.Verifier;
 import org.longshore.audit.history.HistoryPage;
 import org.longshore.audit.history.HistoryQuery;
@@ -43,6 +44,7 @@ import org.longshore.spi.Location;
 import org.longshore.spi.Store;
 import org.longshore.state.State;
 import org.longshore.task.Task;
+import org.longshore.wire.KeptSizes;
 import org.longshore.wire.Report;
 import org.longshore.wire.Transport;
 import org.longshore.wire.Upload;
@@ -69,6 +71,9 @@ final class TwoFolders implements AutoCloseable {
 
     /** What producers do while the sender waits. */
     IORunnable whileWaiting = () -> {};
+
+    /** Of the run that is under way, or else of the last one. */
+    volatile Report report;
 
     private final Path folder;
     private final State senderState;
@@ -164,7 +169,7 @@ final class TwoFolders implements AutoCloseable {
 
     Report run(SyncOptions options) {
         Task task = sender();
-        Report report = new Report(Set.of());
+        report = new Report(Set.of());
         new Synchronizer(senderState, List.of(task), Features.ALL, this::transport)
                 .run(task, options, report, new Control());
         return report;
@@ -184,10 +189,12 @@ final class TwoFolders implements AutoCloseable {
     }
 
     String why(String name) {
+        return explain(name).lines().get(0);
+    }
+
+    Explanation explain(String name) {
         return new Explainer(sender(), senderState.database(), Features.ALL, this::transport)
-                .explain(LocalFiles.location(in.resolve(name)), false)
-                .lines()
-                .get(0);
+                .explain(LocalFiles.location(in.resolve(name)), false);
     }
 
     /** The source's files as they were at that time. */
@@ -270,6 +277,11 @@ final class TwoFolders implements AutoCloseable {
     /** How many files in parts the target remembers. */
     long unfinishedAtTarget() {
         return receiverState.database().number("SELECT count(*) FROM unfinished");
+    }
+
+    /** As {@code status} gives it, for that sender or, with empty text, for all. */
+    KeptSizes kept(String sender) {
+        return receiver.kept("T", sender);
     }
 
     /** Starts the target again with these further lines, and lets it do its chores. */

@@ -15,14 +15,14 @@ import org.longshore.task.Task;
 import org.longshore.wire.xml.KeptXml;
 import org.longshore.wire.xml.Node;
 
-/** Gives the size of what each task keeps of replaced and deleted content. */
+/** Gives the size of what each task keeps beside the landed files. */
 public record KeptAction(Setup setup, StatusReader status) implements Action {
     @Override
     public ActionSpec spec() {
         return ActionSpec.of(
                 "Kept",
                 ActionSpec.Role.ADMIN,
-                "Gives the size of each task's earlier versions and trash. A sending task asks its target.",
+                "Gives the size of each task's earlier versions, trash and waiting parts. A sending task asks its target.",
                 Parameter.SENDER,
                 Parameter.CONFIG_SECTION);
     }

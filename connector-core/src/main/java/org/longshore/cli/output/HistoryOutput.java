@@ -40,15 +40,16 @@ public abstract class HistoryOutput {
         @Override
         public void print(List<HistoryPage.Line> lines) {
             for (HistoryPage.Line line : lines) {
-                Terminal.say("%s  %-7s %12d  %08x  %s -> %s%s"
+                Terminal.say("%s  %-7s %12d  %08x  %s%s"
                         .formatted(
                                 line.time().truncatedTo(ChronoUnit.SECONDS),
                                 line.event(),
                                 line.checksum().length(),
                                 line.checksum().crc32c(),
                                 line.source(),
-                                line.target(),
-                                line.renamedTo().map(to -> " (now " + to + ")").orElse("")));
+                                line.renamedTo()
+                                        .map(to -> " is now " + to + " (was at " + line.target() + ")")
+                                        .orElse(" -> " + line.target())));
             }
         }
     }

@@ -11,6 +11,7 @@ import org.longshore.runtime.status.Overview;
 import org.longshore.runtime.status.TaskStatus;
 import org.longshore.wire.Count;
 import org.longshore.wire.KeptSizes;
+import org.longshore.wire.Progress;
 import org.longshore.wire.RunSummary;
 
 /** What the {@code status} command prints, for people or as JSON. */
@@ -39,12 +40,16 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
                 .ifPresent(work -> line(
                         "now",
                         work.action() + ", " + Words.count(work.progress().done(), "file") + " done"
+                                + onItsWay(work.progress())
                                 + (work.progress().isWaiting()
                                         ? ". " + work.progress().activity()
                                         : "")));
         keptOf(task).flatMap(KeptStatus::sizes).ifPresent(sizes -> {
             line("versions", inWords(sizes.versions()));
             line("trash", inWords(sizes.trash()));
+            if (sizes.parts().files() > 0) {
+                line("parts", inWords(sizes.parts()) + " not yet whole");
+            }
         });
         keptOf(task).flatMap(KeptStatus::unknown).ifPresent(why -> line("versions", "not known: " + why));
         task.target()
@@ -57,6 +62,10 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
         task.sinceStart()
                 .recentErrors()
                 .forEach(error -> line("error", Times.FOR_PEOPLE.format(error.time()) + ": " + error.message()));
+    }
+
+    private static String onItsWay(Progress progress) {
+        return progress.sending() > 0 ? ", " + ProgressLine.size(progress.sending()) + " sent with no receipt yet" : "";
     }
 
     private void printSending(TaskStatus task, String target) {
@@ -134,6 +143,8 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
             json.addProperty("versionsbytes", sizes.versions().bytes());
             json.addProperty("trashfiles", sizes.trash().files());
             json.addProperty("trashbytes", sizes.trash().bytes());
+            json.addProperty("partsfiles", sizes.parts().files());
+            json.addProperty("partsbytes", sizes.parts().bytes());
         });
         keptOf(task).flatMap(KeptStatus::unknown).ifPresent(why -> json.addProperty("keptunknown", why));
         return json;

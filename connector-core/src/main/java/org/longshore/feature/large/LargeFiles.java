@@ -110,7 +110,9 @@ final class LargeFiles implements RunHooks {
         long held = sender.done();
         transfer.targetHolds(held);
         if (held > 0) {
-            reporter.note(task.reference(file.location()) + " goes on after " + held + " of " + file.size() + " bytes");
+            String note = task.reference(file.location()) + " goes on after " + held + " of " + file.size() + " bytes";
+            reporter.note(note);
+            LOG.info("{}: {}", task.key(), note);
             transfer.sendingAhead(held);
             transfer.progress(held);
         }

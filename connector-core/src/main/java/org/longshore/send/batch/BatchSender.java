@@ -1,5 +1,8 @@
 package org.longshore.send.batch;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -8,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.longshore.ledger.Ledger;
 import org.longshore.plan.Offer;
@@ -54,6 +58,7 @@ public final class BatchSender {
     /** {@code queued} batches go to the target's queue unread. The others are read here, and answered at once. */
     void send(List<Offer> offers, boolean queued) {
         AtomicLong sending = new AtomicLong();
+        AtomicReference<Instant> startOfTry = new AtomicReference<>(Instant.MIN);
         Transfer.Listener listener = new Transfer.Listener() {
             @Override
             public void checksumKnown(Transfer transfer) {
@@ -67,6 +72,7 @@ public final class BatchSender {
             public void bytesSent(long count) {
                 sending.addAndGet(count);
                 claims.reporter().sending(count);
+                retryLoop.sending(requireNonNull(startOfTry.get()));
             }
         };
         List<Transfer> transfers = offers.stream()
@@ -79,6 +85,7 @@ public final class BatchSender {
                     transfers,
                     () -> transfers.stream().mapToLong(Transfer::farthest).sum(),
                     left -> {
+                        startOfTry.set(claims.task().now());
                         try {
                             return new Attempt(queued, refusals, memory).make(left);
                         } finally {

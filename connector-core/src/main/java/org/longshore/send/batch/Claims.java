@@ -24,8 +24,9 @@ public record Claims(Task task, List<Task> allTasks, Policy policy, Ledger ledge
         Optional<Failure> conflict =
                 otherOwner(offer.source(), offer.reference()).flatMap(owner -> displace(owner, offer));
         if (conflict.isEmpty()) {
+            boolean isFirstAttempt = !transfer.isClaimed();
             transfer.claimed(ledger.claim(offer.entry(), offer.before(), transfer.claim()));
-            if (!transfer.isInDoubt()) {
+            if (isFirstAttempt) {
                 ledger.addEvent(
                         offer.source(),
                         History.Kind.SEEN,

@@ -31,6 +31,8 @@ public final class RetryLoop {
     private static final Logger LOG = LoggerFactory.getLogger(RetryLoop.class);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(3);
+    /** Bytes that leave sooner may only have filled a buffer. */
+    private static final Duration UNDER_WAY = Duration.ofSeconds(1);
 
     /** Tags the failure of a whole request, which says nothing of what is at any one of its references. */
     private enum Extent implements Failure.Tag {
@@ -89,11 +91,20 @@ public final class RetryLoop {
                 deadline.set(task.now().plus(timeout));
             }
         }
-        if (!left.isEmpty()) {
+        if (left.isEmpty()) {
+            LOG.info("{}: the wait is over", task.key());
+        } else {
             exhausted = true;
             reporter.count(Count.UNAVAILABLE);
         }
         return left;
+    }
+
+    /** Hears that a try is sending bytes. That of a large file can take hours, in which the run does not wait. */
+    public void sending(Instant startOfTry) {
+        if (reporter.isWaiting() && task.now().isAfter(startOfTry.plus(UNDER_WAY))) {
+            reporter.activity("");
+        }
     }
 
     /**

@@ -116,6 +116,11 @@ public final class Transfer {
         committedChecksum = checksum;
     }
 
+    /** Whether this or an earlier attempt has recorded the claim. */
+    public boolean isClaimed() {
+        return committed != null;
+    }
+
     public Row claimedRow() {
         return requireNonNull(committed);
     }

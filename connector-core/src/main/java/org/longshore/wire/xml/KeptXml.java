@@ -11,7 +11,9 @@ public final class KeptXml {
         task.with("versionsfiles", sizes.versions().files())
                 .with("versionsbytes", sizes.versions().bytes())
                 .with("trashfiles", sizes.trash().files())
-                .with("trashbytes", sizes.trash().bytes());
+                .with("trashbytes", sizes.trash().bytes())
+                .with("partsfiles", sizes.parts().files())
+                .with("partsbytes", sizes.parts().bytes());
     }
 
     /** Empty if the task gives none. */
@@ -19,6 +21,7 @@ public final class KeptXml {
         return task.optionalNumber("versionsfiles")
                 .map(files -> new KeptSizes(
                         new KeptSizes.Size(files, task.number("versionsbytes")),
-                        new KeptSizes.Size(task.number("trashfiles"), task.number("trashbytes"))));
+                        new KeptSizes.Size(task.number("trashfiles"), task.number("trashbytes")),
+                        new KeptSizes.Size(task.number("partsfiles"), task.number("partsbytes"))));
     }
 }

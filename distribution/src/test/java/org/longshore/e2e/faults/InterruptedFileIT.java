@@ -67,6 +67,7 @@ class InterruptedFileIT {
             late.awaitSprung();
             killed.kill();
             assertThat(folder.names()).isNotEmpty().allMatch(name -> name.startsWith(".longshore-"));
+            assertThat(sender.run("status").stdout()).containsPattern("parts +[\\d.]+ MiB in 1 file not yet whole");
 
             sender.sync();
 

@@ -92,6 +92,8 @@ class ArchiveByDefaultIT {
         feed.sync("added=1", "renamed=1", "deleted=0", "archived=0", "bytes=0");
         feed.assertMirrored();
         feed.why("old/file").assertHas("//@status", "renamed");
+        assertThat(feed.owner().connector().run("history", feed.source()).stdout())
+                .contains("old/file is now " + feed.source() + "/new/file (was at ");
         assertThat(restore(feed, "", "--at", before)).containsOnly(entry("old/file", "1"));
         assertThat(restore(feed, "")).containsOnly(entry("new/file", "1"));
         assertThat(restore(feed, "old")).containsOnly(entry("file", "1"));
