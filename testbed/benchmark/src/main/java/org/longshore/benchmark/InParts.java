@@ -66,6 +66,9 @@ record InParts(Workspace workspace, Cluster cluster, Plan plan, Results results,
         Lane.Check check = race.readBack(Layout.PLAIN, source);
         Copies copies = new Copies(workspace, cluster, plan, false);
         String[] options = {"--set=SettleTime=0", "--set=PartSize=" + partSize()};
+        // Or a timed copy would stop to make the launcher's class archive.
+        goOn(copies, source, workload, options, new ArrayList<>());
+        copies.run(source, Copies.newTarget(), options);
         List<Long> again = new ArrayList<>();
         List<Lane> lanes = new ArrayList<>(List.of(
                 new Lane(
