@@ -50,7 +50,7 @@ class HowTosIT {
 
     @Test
     void aMirrorHoldsItsDeletesUntilTheyAreAllowed() throws IOException {
-        Reader.follow(site, inHdfs("mirror"), List.of());
+        Reader.follow(site, inHdfs("mirror"), List.of("ini"));
 
         assertThat(landing.texts()).isEmpty();
     }
