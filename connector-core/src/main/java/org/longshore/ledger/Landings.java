@@ -223,13 +223,18 @@ public record Landings(Database database, String task) {
 
     /** The name that a renamed file has come to, by this rename and by any later ones that left it unchanged. */
     public Location lastNameAfter(Landing rename) {
-        Location name = requireNonNull(rename.renamedTo());
-        // Another file may have left that name in the same run.
-        return nextRename(name, rename.time().plusMillis(1))
-                .filter(next -> next.checksum().equals(rename.checksum())
-                        && next.modified().equals(rename.modified()))
-                .map(this::lastNameAfter)
-                .orElse(name);
+        Landing last = rename;
+        while (true) {
+            Location name = requireNonNull(last.renamedTo());
+            // Another file may have left that name in the same run.
+            Optional<Landing> next = nextRename(name, last.time().plusMillis(1))
+                    .filter(later -> later.checksum().equals(rename.checksum())
+                            && later.modified().equals(rename.modified()));
+            if (next.isEmpty()) {
+                return name;
+            }
+            last = next.get();
+        }
     }
 
     private static long millis(@Nullable Instant at) {

@@ -121,13 +121,13 @@ class LargeFilesTest extends InProcessSync {
     void aRunThatSendsAgainNoLongerSaysThatItWaits() {
         Set<Long> cut = new HashSet<>();
         List<String> activities = new CopyOnWriteArrayList<>();
-        site.whileWaiting = () -> activities.add(site.report.activity());
+        site.whileWaiting = () -> activities.add(site.latestReport.activity());
         site.beforePart = offset -> {
             if (offset == 300 && cut.add(offset)) {
                 throw Failure.unavailable("the connection was lost");
             }
             site.waits.add(Duration.ofSeconds(1));
-            activities.add(site.report.activity());
+            activities.add(site.latestReport.activity());
         };
 
         assertThat(site.sync().total(Count.ERRORS)).isZero();

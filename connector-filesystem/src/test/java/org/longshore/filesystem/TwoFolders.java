@@ -73,7 +73,7 @@ final class TwoFolders implements AutoCloseable {
     IORunnable whileWaiting = () -> {};
 
     /** Of the run that is under way, or else of the last one. */
-    volatile Report report;
+    volatile Report latestReport;
 
     private final Path folder;
     private final State senderState;
@@ -169,7 +169,8 @@ final class TwoFolders implements AutoCloseable {
 
     Report run(SyncOptions options) {
         Task task = sender();
-        report = new Report(Set.of());
+        Report report = new Report(Set.of());
+        latestReport = report;
         new Synchronizer(senderState, List.of(task), Features.ALL, this::transport)
                 .run(task, options, report, new Control());
         return report;

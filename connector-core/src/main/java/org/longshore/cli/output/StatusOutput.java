@@ -65,7 +65,7 @@ public record StatusOutput(Overview overview, List<KeptStatus> kept) {
     }
 
     private static String onItsWay(Progress progress) {
-        return progress.sending() > 0 ? ", " + ProgressLine.size(progress.sending()) + " sent with no receipt yet" : "";
+        return progress.sending() > 0 ? ", " + ProgressLine.size(progress.sending()) + " of further files sent" : "";
     }
 
     private void printSending(TaskStatus task, String target) {

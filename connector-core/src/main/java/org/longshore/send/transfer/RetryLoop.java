@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -46,6 +47,9 @@ public final class RetryLoop {
     /** Set when a wait has run out, and cleared by any success. */
     private volatile boolean exhausted;
 
+    /** Whether the log's last word is that the run waits. */
+    private final AtomicBoolean waitIsLogged = new AtomicBoolean();
+
     public RetryLoop(Task task, RunReporter reporter, Control control) {
         this.task = task;
         this.reporter = reporter;
@@ -74,6 +78,7 @@ public final class RetryLoop {
                     "gave up after " + Times.describe(timeout) + " (IngestRetryTimeout): " + reasonOf(left));
         }
         LOG.warn("{}: {}; trying again for up to {}", task.key(), reasonOf(left), Times.describe(timeout));
+        waitIsLogged.set(true);
         AtomicReference<Instant> deadline = new AtomicReference<>(task.now().plus(timeout));
         // Failsafe decides whether and when to try again. We do the waiting, so that a stop or a simulation can end it.
         Execution<Map<T, Failure>> retries = Execution.of(RetryPolicy.<Map<T, Failure>>builder()
@@ -92,7 +97,7 @@ public final class RetryLoop {
             }
         }
         if (left.isEmpty()) {
-            LOG.info("{}: the wait is over", task.key());
+            logEndOfWait();
         } else {
             exhausted = true;
             reporter.count(Count.UNAVAILABLE);
@@ -104,6 +109,13 @@ public final class RetryLoop {
     public void sending(Instant startOfTry) {
         if (reporter.isWaiting() && task.now().isAfter(startOfTry.plus(UNDER_WAY))) {
             reporter.activity("");
+            logEndOfWait();
+        }
+    }
+
+    private void logEndOfWait() {
+        if (waitIsLogged.getAndSet(false)) {
+            LOG.info("{}: the wait is over", task.key());
         }
     }
 
