@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -29,8 +30,12 @@ class RemoteConnectionTest {
         try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Connection connection = new RemoteConnection(
                         new ActionClient(new Endpoint("127.0.0.1", port.getLocalPort(), null, null)))) {
-            var unused = CompletableFuture.runAsync(
-                    () -> Uncheck.run(() -> port.accept().close()));
+            var unused = CompletableFuture.runAsync(() -> Uncheck.run(() -> {
+                Socket accepted = port.accept();
+                // A client that has not sent its request yet connects again, and would wait for ever at an open port.
+                port.close();
+                accepted.close();
+            }));
 
             assertThatThrownBy(() -> call.accept(connection))
                     .hasMessageStartingWith("the connector that serves this config ")
