@@ -40,7 +40,7 @@ public record CopyCheck(Task task, Database database, Transport.Factory transpor
             return new Result("", "The target was not asked. Ask about one of its files, or run verify.");
         }
         if (landing == null) {
-            return new Result("", "No copy of it should be at the target, so there is none to check.");
+            return new Result("", whyNoCopy(landings.last(source, null)));
         }
         Outcome outcome;
         try (Transport target = transports.open(task)) {
@@ -78,6 +78,15 @@ public record CopyCheck(Task task, Database database, Transport.Factory transpor
                 reason + "; verify --repair sends it again if its source is there",
                 false));
         return new Result("lost", "The target was asked just now, and " + reason + ".");
+    }
+
+    private static String whyNoCopy(Optional<Landings.Landing> last) {
+        if (last.isEmpty()) {
+            return "It has not landed, so there is no copy to check.";
+        }
+        return last.get().kind() == Landings.Kind.RENAMED
+                ? "It has no copy under this name, so check it by its new one."
+                : "No copy of it should be at the target, so there is none to check.";
     }
 
     private static Result unknown(String why) {

@@ -1,8 +1,8 @@
 package org.longshore.parts;
 
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Checksum;
@@ -24,7 +24,7 @@ final class Attempt {
     private final @Nullable PartialFile partial;
 
     private final long oldLength;
-    private final Map<Long, RangeWriter> writers = new HashMap<>();
+    private final Map<Long, RangeWriter> writers = new ConcurrentHashMap<>();
     private boolean ended;
 
     Attempt(
@@ -55,7 +55,8 @@ final class Attempt {
         return writer;
     }
 
-    synchronized boolean isWriting() {
+    /** It takes no lock, since {@link #end} may be waiting for a store that does not answer. */
+    boolean isWriting() {
         return writers.values().stream().anyMatch(RangeWriter::isOpen);
     }
 

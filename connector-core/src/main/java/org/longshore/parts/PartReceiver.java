@@ -15,6 +15,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOFunction;
@@ -47,6 +48,9 @@ public final class PartReceiver {
 
     /** However short PartRetention is, a try has this long for its next request. */
     private static final Duration BETWEEN_REQUESTS = Duration.ofMinutes(10);
+
+    /** How many bytes of an unfinished file are here and checked, and how many it has in all. */
+    public record Arrival(long bytes, long size) {}
 
     private final PartTables tables;
     private final WorkFolders folders;
@@ -248,14 +252,29 @@ public final class PartReceiver {
 
     /** What has arrived of this sender's unfinished files, or of anyone's if it is empty text. */
     public KeptSizes.Size waiting(Task task, String sender) {
-        return files.values().stream()
-                .filter(file -> file.slot().task().equals(task.key())
-                        && (sender.isEmpty() || file.slot().sender().equals(sender)))
-                // A file that has landed is remembered for a while, with all its parts.
-                .flatMap(file -> Stream.of(tables.partsOf(file).bytes())
-                        .filter(bytes -> bytes < file.layout().size()))
-                .map(bytes -> new KeptSizes.Size(1, bytes))
+        return arrivals(task, slot -> sender.isEmpty() || slot.sender().equals(sender))
+                .map(arrival -> new KeptSizes.Size(1, arrival.bytes()))
                 .reduce(KeptSizes.Size.NONE, KeptSizes.Size::plus);
+    }
+
+    /** Of the sender that has got furthest, if several have begun a file there. */
+    public Optional<Arrival> arrivalAt(Task task, Location file) {
+        return arrivals(task, slot -> slot.file().equals(file)).max(Comparator.comparingLong(Arrival::bytes));
+    }
+
+    private Stream<Arrival> arrivals(Task task, Predicate<Unfinished.Slot> wanted) {
+        return files.values().stream()
+                .filter(file -> file.slot().task().equals(task.key()) && wanted.test(file.slot()))
+                .map(file ->
+                        new Arrival(tables.partsOf(file).bytes(), file.layout().size()))
+                // A file that has landed is remembered for a while, with all its parts.
+                .filter(arrival -> arrival.bytes() < arrival.size());
+    }
+
+    /** Whether a request is bringing parts to the task just now. */
+    public boolean isReceiving(Task task) {
+        return byTicket.values().stream()
+                .anyMatch(attempt -> attempt.task.key().equals(task.key()) && attempt.isWriting());
     }
 
     /** Forgets what the sender has begun at this location, and removes its parts. */

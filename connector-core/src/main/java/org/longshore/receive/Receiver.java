@@ -156,6 +156,15 @@ public final class Receiver implements AutoCloseable {
         parts.receive(tasks.all(), ticket, offset, new Control(), body);
     }
 
+    /** How far a large file has got, if one is unfinished there. */
+    public Optional<PartReceiver.Arrival> arrivalAt(Task task, Location file) {
+        return parts.arrivalAt(task, file);
+    }
+
+    public boolean isReceivingParts(Task task) {
+        return parts.isReceiving(task);
+    }
+
     public void discardParts(String sender, List<String> versions) {
         parts.discard(tasks.all(), sender, versions);
     }

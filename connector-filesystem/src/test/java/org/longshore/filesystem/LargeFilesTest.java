@@ -2,6 +2,10 @@ package org.longshore.filesystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -31,6 +35,7 @@ import org.longshore.spi.LocalFiles;
 import org.longshore.wire.Count;
 import org.longshore.wire.KeptSizes;
 import org.longshore.wire.Report;
+import org.slf4j.LoggerFactory;
 
 /** Files in parts, which here have 100 bytes each. */
 class LargeFilesTest extends InProcessSync {
@@ -132,6 +137,34 @@ class LargeFilesTest extends InProcessSync {
 
         assertThat(site.sync().total(Count.ERRORS)).isZero();
         assertThat(activities).contains("Waiting: the connection was lost").endsWith("");
+    }
+
+    @Test
+    void theLogSaysWhereAFileGoesOnAndWhenTheWaitIsOver() {
+        Set<Long> cut = new HashSet<>();
+        site.beforePart = offset -> {
+            if (offset == 300 && cut.add(offset)) {
+                throw Failure.unavailable("the connection was lost");
+            }
+        };
+        ListAppender<ILoggingEvent> log = new ListAppender<>();
+        log.start();
+        Logger ours = (Logger) LoggerFactory.getLogger("org.longshore");
+        Level level = ours.getLevel();
+        ours.setLevel(Level.INFO);
+        ours.addAppender(log);
+        try {
+            site.sync();
+        } finally {
+            ours.detachAppender(log);
+            ours.setLevel(level);
+        }
+
+        assertThat(log.list.stream().map(ILoggingEvent::getFormattedMessage).collect(Collectors.joining("\n")))
+                .containsSubsequence(
+                        "the connection was lost; trying again",
+                        "big goes on after 300 of 1000 bytes",
+                        "the wait is over");
     }
 
     @Test

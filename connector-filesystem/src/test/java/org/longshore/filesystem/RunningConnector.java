@@ -3,6 +3,7 @@ package org.longshore.filesystem;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.ObjectArrays;
 import com.google.common.reflect.Reflection;
 import java.io.IOException;
@@ -16,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.longshore.aci.Actions;
 import org.longshore.aci.call.Call;
@@ -48,6 +51,9 @@ final class RunningConnector implements AutoCloseable {
 
     /** The same, after the method has run. */
     volatile Consumer<String> afterCall = method -> {};
+
+    /** Is called with a part's place in its request before that part of a large file is sent. */
+    volatile IntConsumer beforePart = position -> {};
 
     private final Actions actions;
 
@@ -148,6 +154,14 @@ final class RunningConnector implements AutoCloseable {
         Transport real = InProcessTransport.to(service.receiver()).open(sender);
         return Reflection.newProxy(Transport.class, (proxy, method, arguments) -> {
             beforeCall.accept(method.getName());
+            if (method.getName().equals("sendParts")) {
+                List<?> parts = (List<?>) arguments[2];
+                arguments[2] =
+                        Lists.transform(IntStream.range(0, parts.size()).boxed().toList(), position -> {
+                            beforePart.accept(position);
+                            return parts.get(position);
+                        });
+            }
             Object result = Forwarding.call(method, real, arguments);
             afterCall.accept(method.getName());
             return result;

@@ -15,8 +15,13 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.longshore.aci.status.WhyAction;
+import org.longshore.runtime.probe.Probing;
+import org.longshore.runtime.status.StatusReader;
+import org.longshore.runtime.status.TaskStatus;
+import org.longshore.runtime.status.TaskStatus.Phase;
 import org.longshore.runtime.status.WhyAnswer;
 import org.longshore.runtime.status.WhyResult;
+import org.longshore.spi.Failure;
 import org.longshore.wire.FetchResult;
 import org.longshore.wire.xml.Identifier;
 
@@ -106,6 +111,58 @@ class SearchTest extends WithRunningConnector {
         connector.fetch("Synchronize");
 
         assertThat(said).singleElement().asString().contains("is being sent to " + connector.out + "/a");
+    }
+
+    @Test
+    void aFileThatAnOutageHoldsUpIsSaidToBeAndHasNoCopyToCheck() throws IOException {
+        start();
+        connector.write("a", "1");
+        List<List<String>> said = new CopyOnWriteArrayList<>();
+        connector.beforeCall = method -> {
+            if (method.equals("insert")) {
+                said.add(why("a", "Check=true").answers().get(0).lines());
+                if (said.size() == 1) {
+                    throw Failure.unavailable("the target is switched off");
+                }
+            }
+        };
+        connector.fetch("Synchronize");
+
+        assertThat(said.get(0)).noneMatch(line -> line.contains("held up"));
+        assertThat(said.get(1))
+                .contains("The run is held up. Waiting: the target is switched off")
+                .endsWith("It has not landed, so there is no copy to check.");
+    }
+
+    @Test
+    void aCheckOfAFormerNamePointsToTheNewOne() throws IOException {
+        start();
+        Path old = connector.write("old", "1");
+        connector.fetch("Synchronize");
+        Files.move(old, old.resolveSibling("new"));
+        connector.fetch("Synchronize");
+
+        assertThat(why(old.toString(), "Check=true").answers().get(0).lines())
+                .endsWith("It has no copy under this name, so check it by its new one.");
+    }
+
+    @Test
+    void bothEndsAreRunningWhileALargeFileIsOnItsWay() throws IOException {
+        start("PartSize=100");
+        connector.write("large", "x".repeat(1000));
+        List<TaskStatus> seen = new CopyOnWriteArrayList<>();
+        connector.beforePart = position -> {
+            if (position == 3) {
+                seen.addAll(new StatusReader(connector.service).tasks(Probing.PATIENT));
+            }
+        };
+        connector.fetch("Synchronize");
+
+        assertThat(seen).extracting(TaskStatus::phase).containsExactly(Phase.RUNNING, Phase.RUNNING);
+        assertThat(seen.get(0).work().orElseThrow().progress().sending()).isEqualTo(300);
+        assertThat(new StatusReader(connector.service).tasks(Probing.PATIENT))
+                .extracting(TaskStatus::phase)
+                .containsExactly(Phase.IDLE, Phase.IDLE);
     }
 
     @Test

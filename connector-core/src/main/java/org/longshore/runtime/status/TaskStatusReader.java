@@ -163,7 +163,7 @@ final class TaskStatusReader {
     }
 
     private TaskStatus.Phase phaseWithNoJob(Task task, List<Trouble> troubles) {
-        if (runUnderWay(task).isPresent()) {
+        if (runUnderWay(task).isPresent() || service.receiver().isReceivingParts(task)) {
             return TaskStatus.Phase.RUNNING;
         }
         if (service.queue().holds(task)) {

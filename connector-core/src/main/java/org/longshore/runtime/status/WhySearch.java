@@ -156,8 +156,7 @@ public final class WhySearch {
     private WhyAnswer inFull(Match match) {
         Task task = match.task();
         if (!Setup.sends(task)) {
-            return WhyAnswer.of(
-                    Explanation.atTarget(task, task.reference(match.file()), new StoredHoldings(task)), false);
+            return atTarget(task, match.file());
         }
         // The check comes first, so that the explanation goes by what it has found.
         Optional<CopyCheck.Result> checked = check
@@ -168,8 +167,9 @@ public final class WhySearch {
                 .filter(last -> last.kind() == Landings.Kind.LANDED)
                 .isPresent();
         Explainer explainer = explainer(task);
-        WhyAnswer answer =
-                WhyAnswer.of(explainer.explain(match.file(), isRunning(task)), hasCopy, !explainer.targetConverts());
+        WhyAnswer answer = withHoldUp(
+                task,
+                WhyAnswer.of(explainer.explain(match.file(), isRunning(task)), hasCopy, !explainer.targetConverts()));
         if (checked.isPresent() && checked.get().status().equals(answer.status())) {
             // The explanation has told of the loss already.
             return answer;
@@ -184,6 +184,27 @@ public final class WhySearch {
         return answer.status().equals("landed") && !explainer.targetConverts()
                 ? answer.adding("", "That is what the ledger says; the target was not asked.")
                 : answer;
+    }
+
+    private WhyAnswer withHoldUp(Task task, WhyAnswer answer) {
+        return service.jobs()
+                .turnOf(task.key())
+                .filter(job -> job.report().isWaiting() && answer.status().equals("sending"))
+                .map(job ->
+                        answer.adding("", "The run is held up. " + job.report().activity()))
+                .orElse(answer);
+    }
+
+    private WhyAnswer atTarget(Task task, Location file) {
+        WhyAnswer answer =
+                WhyAnswer.of(Explanation.atTarget(task, task.reference(file), new StoredHoldings(task)), false);
+        return service.receiver()
+                .arrivalAt(task, file)
+                .map(parts -> answer.adding(
+                        "",
+                        "A file of this name is unfinished: " + parts.bytes() + " of its " + parts.size()
+                                + " bytes have arrived, in parts."))
+                .orElse(answer);
     }
 
     private WhyAnswer briefly(Match match) {

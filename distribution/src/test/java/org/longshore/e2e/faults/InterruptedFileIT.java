@@ -68,6 +68,8 @@ class InterruptedFileIT {
             killed.kill();
             assertThat(folder.names()).isNotEmpty().allMatch(name -> name.startsWith(".longshore-"));
             assertThat(sender.run("status").stdout()).containsPattern("parts +[\\d.]+ MiB in 1 file not yet whole");
+            assertThat(Pair.HADOOP.run("why", folder.uri() + "/large").stdout())
+                    .containsPattern("A file of this name is unfinished: \\d+ of its " + bytes.length + " bytes");
 
             sender.sync();
 
