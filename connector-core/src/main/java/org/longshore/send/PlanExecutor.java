@@ -212,7 +212,7 @@ final class PlanExecutor implements RunHooks.Offers, AutoCloseable {
             file = whole.get();
         } catch (Failure failure) {
             if (failure.fault() == Fault.NOT_FOUND) {
-                defer(skimmed.location(), "it vanished during the run");
+                defer(skimmed.location(), Transfer.VANISHED);
             } else {
                 reporter.failed(skimmed.location(), failure);
             }
@@ -311,7 +311,7 @@ final class PlanExecutor implements RunHooks.Offers, AutoCloseable {
         versions.forEach((location, version) -> {
             Entry file = present.get(location);
             if (file == null || !file.isFile()) {
-                defer(location, "it vanished during the run");
+                defer(location, Transfer.VANISHED);
             } else if (file.version().equals(version) || bundles.isMember(file) || isSettled(file)) {
                 planSettled(file, lastTry);
             } else {

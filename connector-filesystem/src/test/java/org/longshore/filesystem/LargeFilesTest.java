@@ -253,6 +253,24 @@ class LargeFilesTest extends InProcessSync {
 
         assertLands(TEXT);
         assertThat(sent).hasSize(11);
+        assertThat(site.latestReport.result().notes())
+                .extracting(note -> note.text().replaceFirst(".*/", ""))
+                .containsExactly("big goes on after 900 of 1000 bytes", "big starts afresh after all");
+    }
+
+    @Test
+    void aFileThatLeavesOnItsWayIsNotSaidToBeStillWritten() {
+        site.beforePart = offset -> {
+            if (offset == 300) {
+                Uncheck.run(() -> Files.delete(site.in.resolve("big")));
+            }
+        };
+
+        assertThat(site.sync().total(Count.DEFERRED)).isEqualTo(1);
+        assertThat(site.explain("big").events())
+                .last()
+                .extracting(History.Event::detail)
+                .isEqualTo("it vanished during the run");
     }
 
     @Test

@@ -6,6 +6,8 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.apache.commons.io.input.ProxyInputStream;
@@ -25,6 +27,7 @@ import org.longshore.spi.Control;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
+import org.longshore.spi.Location;
 import org.longshore.spi.Trait;
 import org.longshore.state.Outbox;
 import org.longshore.task.Task;
@@ -56,6 +59,9 @@ final class LargeFiles implements RunHooks {
 
     /** All files share these, in turn. So one file has them all, and many files have no more than one each had before. */
     private final Semaphore streams;
+
+    /** The files of which this run has said that they go on. */
+    private final Set<Location> resumed = ConcurrentHashMap.newKeySet();
 
     LargeFiles(Task task, Target target, Ledger ledger, RunReporter reporter, Effects effects, Control control) {
         this.task = task;
@@ -110,11 +116,12 @@ final class LargeFiles implements RunHooks {
         long held = sender.done();
         transfer.targetHolds(held);
         if (held > 0) {
-            String note = task.reference(file.location()) + " goes on after " + held + " of " + file.size() + " bytes";
-            reporter.note(note);
-            LOG.info("{}: {}", task.key(), note);
+            resumed.add(file.location());
+            tell(file, "goes on after " + held + " of " + file.size() + " bytes");
             transfer.sendingAhead(held);
             transfer.progress(held);
+        } else if (resumed.remove(file.location())) {
+            tell(file, "starts afresh after all");
         }
         // A member can be read only from its start.
         int mostStreams = Bundles.of(task).isMember(file) ? 1 : SyncSettings.streams(task.settings());
@@ -130,6 +137,12 @@ final class LargeFiles implements RunHooks {
                     .tagged(Parts.REFUSED);
         }
         transfer.sentAhead(new Insert.InParts(upload.ticket(), whole));
+    }
+
+    private void tell(Entry file, String news) {
+        String note = task.reference(file.location()) + " " + news;
+        reporter.note(note);
+        LOG.info("{}: {}", task.key(), note);
     }
 
     private void inTurn(Runnable request) {

@@ -33,6 +33,8 @@ public final class Transfer {
     /** Why a file is deferred that does not keep still. */
     public static final String STILL_BEING_WRITTEN = "it is still being written";
 
+    public static final String VANISHED = "it vanished during the run";
+
     public static final int LARGEST_HELD = 1 << 20;
 
     /** Tags a failure that is no error: the file changed or vanished while it was read, and waits for a later run. */
@@ -323,7 +325,7 @@ public final class Transfer {
 
     public void requireUnchanged() {
         if (!task.source().isUnchanged(entry())) {
-            throw stillBeingWritten();
+            throw changedOrGone();
         }
     }
 
@@ -339,7 +341,17 @@ public final class Transfer {
 
     /** The failure of a read, unless the file has changed, which is no error. */
     public Failure unlessChanged(Failure failure) {
-        return task.source().isUnchanged(entry()) ? failure : stillBeingWritten();
+        return task.source().isUnchanged(entry()) ? failure : changedOrGone();
+    }
+
+    private Failure changedOrGone() {
+        try {
+            return task.source().stat(offer.source()).isPresent()
+                    ? stillBeingWritten()
+                    : Failure.conflict(VANISHED).tagged(Interruption.STILL_BEING_WRITTEN);
+        } catch (Failure asInAHalfWrittenBundle) {
+            return stillBeingWritten();
+        }
     }
 
     public static Failure stillBeingWritten() {
