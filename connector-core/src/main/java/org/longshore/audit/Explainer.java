@@ -262,7 +262,7 @@ public final class Explainer {
                             "gone",
                             "is gone from the source. Its copy has not been deleted, because "
                                     + (new Outstanding(ledger.database(), task.key()).wasHeldBy(source, task.now())
-                                            ? "the guard holds the delete. If it is meant to be gone, run sync --allow-deletes."
+                                            ? "the guard holds the delete. If it is meant to be gone, run sync or copy with --allow-deletes."
                                             : "no sync has run since, or a filter leaves it out."))
                     : new Answer(
                             "archived",

@@ -317,6 +317,18 @@ public record Rows(Database database) {
                 lastId);
     }
 
+    /** How many later rows below the folder are of files that have been renamed within it since this time. */
+    public long renamedBelow(String task, Location folder, long lastId, Instant since) {
+        return database.number(
+                "SELECT count(*) FROM file WHERE " + AT_OR_BELOW + " AND id > ?3 AND EXISTS (SELECT 1 FROM landing l"
+                        + " WHERE l.renamed_to = file.source AND +l.task = ?1 AND +l.time >= ?4"
+                        + " AND +l.source > ?2 || '/' AND +l.source < ?2 || '0')",
+                task,
+                stem(folder),
+                lastId,
+                since);
+    }
+
     int resetAttempts(String task, Location location) {
         return database.update(
                 "UPDATE file SET attempts = 0, retry_at = 0 WHERE state = 'FAILED' AND " + AT_OR_BELOW,

@@ -1,5 +1,6 @@
 package org.longshore.send;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.longshore.config.Words;
@@ -82,6 +83,7 @@ final class SyncPass implements AutoCloseable {
         boolean isFirst = ledger.rows().anyReference(task.key()).isEmpty();
         long expected = expectedRows();
         long lastId = ledger.rows().lastId();
+        Instant started = ledger.database().now();
         report.expectInAll(0, 0);
         Renames renames = new Renames(task, run.policy(), filter, remover, run.control());
         if (!isFirst) {
@@ -100,7 +102,7 @@ final class SyncPass implements AutoCloseable {
             areRenamesDone = renames.passOn();
         }
         if (run.options().deletes()) {
-            dealWithWhatHasLeft(expected, lastId);
+            dealWithWhatHasLeft(expected, lastId, started);
             if (areRenamesDone && run.reporter().countOf(Count.ARCHIVED) > 0) {
                 renames.ruleOutDepartedLinks();
             }
@@ -173,11 +175,11 @@ final class SyncPass implements AutoCloseable {
         hooks.forEach(hook -> hook.folderFound(folder));
     }
 
-    private void dealWithWhatHasLeft(long expected, long lastId) {
+    private void dealWithWhatHasLeft(long expected, long lastId, Instant started) {
         Departures departures = new Departures(task, run.policy(), filter, remover, run.control());
         SeenRows seen = executor.seenRows();
         try (PendingDeletes deletes =
-                new PendingDeletes(task, run.policy(), run.options(), coverage, mounts, ledger, lastId)) {
+                new PendingDeletes(task, run.policy(), run.options(), coverage, mounts, ledger, lastId, started)) {
             if (seen.count() < expected) {
                 departures.findAll(id -> id <= lastId && !seen.contains(id), coverage, deletes);
             }

@@ -1,7 +1,11 @@
 package org.longshore.filesystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ObjectArrays;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -22,6 +27,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.longshore.feature.unpack.Archives;
 import org.longshore.spi.Failure;
@@ -213,6 +219,78 @@ class RenameTest {
 
         assertMoved(folders.sync(), 1);
         assertThat(calls).doesNotContain("insert");
+    }
+
+    private static String[] names(String folder, int count) {
+        return IntStream.range(0, count).mapToObj(i -> folder + "/" + i).toArray(String[]::new);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"12, 0", "13, 13"})
+    void renamedFilesStillCountAmongThoseThatTheGuardWeighsALossAgainst(int lost, long held) throws IOException {
+        folders.configure("IngestEnableDeletes=True");
+        land(ObjectArrays.concat(names("old", 12), names("lost", lost), String.class));
+        rename("old", "new");
+        MoreFiles.deleteRecursively(folders.in.resolve("lost"), RecursiveDeleteOption.ALLOW_INSECURE);
+        // These were not there before, so they outweigh nothing.
+        for (String name : names("more", 5)) {
+            folders.write(name, name);
+        }
+
+        assertThat(folders.dryRun().total(Count.HELD)).isEqualTo(held);
+        assertThat(folders.sync().total(Count.HELD)).isEqualTo(held);
+    }
+
+    @Test
+    void aFolderThatIsMadeAnewAroundRenamedFilesIsNotTakenForAnUnmountedShare() throws IOException {
+        folders.configure("IngestEnableDeletes=True");
+        land("d/old/a", "d/old/b", "d/lost");
+        rename("d", "aside");
+        rename("aside/old", "d/new");
+        Files.delete(folders.in.resolve("aside/lost"));
+
+        assertThat(folders.sync().total(Count.HELD)).isZero();
+        assertThat(folders.landed()).containsOnlyKeys("d/new/a", "d/new/b");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "True, false, b",
+        "True, true, b",
+        "True, false, c",
+        "True, true, c",
+        "True, false, a",
+        "True, true, a",
+        "False, false, c",
+        "False, true, c",
+        "False, true, a"
+    })
+    void aFolderMayBeRenamedOnceMoreAfterACrashAmidItsMoves(String mirror, boolean wereMoved, String lastName)
+            throws IOException {
+        folders.configure("IngestEnableDeletes=" + mirror);
+        land(names("a", 20));
+        rename("a", "b");
+        Consumer<String> crash = method -> {
+            if (method.equals("move")) {
+                throw new IllegalStateException("killed");
+            }
+        };
+        folders.beforeCall = wereMoved ? method -> {} : crash;
+        folders.afterCall = crash;
+        assertThatThrownBy(folders::sync).hasStackTraceContaining("killed");
+        folders.beforeCall = calls::add;
+        folders.afterCall = method -> {};
+        rename("b", lastName);
+
+        Report report = folders.sync();
+
+        assertThat(Stream.of(Count.BYTES, Count.HELD, Count.ARCHIVED, Count.ERRORS)
+                        .map(report::total))
+                .containsOnly(0L);
+        assertThat(folders.landed()).isEqualTo(TwoFolders.filesIn(folders.in));
+        assertThat(folders.restore(null)).isEqualTo(folders.landed());
+        assertThat(folders.why("a/0")).contains(lastName + "/0", "landed");
+        assertThat(folders.sync().total(Count.UNCHANGED)).isEqualTo(20);
     }
 
     @Test

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import org.longshore.ledger.Ledger;
 import org.longshore.scan.Coverage;
 import org.longshore.spi.Entry;
@@ -178,11 +179,10 @@ public final class Mounts implements AutoCloseable {
      * A folder of the root that has been swapped and has lost most of its files, which a newer copy of it would not have.
      * Once deletes are held, any loss will do, because a producer may since have filled the bare mount point.
      */
-    Optional<Location> swappedIn(Location root, long lastId, boolean wasHeld) {
+    Optional<Location> swappedIn(Location root, ToLongFunction<Location> landedBelow, boolean wasHeld) {
         return missingInSwapped.entrySet().stream()
                 .filter(folder -> task.namespace().rootOf(folder.getKey()).equals(Optional.of(root)))
-                .filter(folder -> wasHeld
-                        || 2 * folder.getValue() > ledger.rows().claimsBelow(task.key(), folder.getKey(), lastId))
+                .filter(folder -> wasHeld || 2 * folder.getValue() > landedBelow.applyAsLong(folder.getKey()))
                 .map(Map.Entry::getKey)
                 .findFirst();
     }

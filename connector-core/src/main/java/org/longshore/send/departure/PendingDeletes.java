@@ -34,6 +34,7 @@ public final class PendingDeletes implements AutoCloseable {
     private final Ledger ledger;
     private final @Nullable Instant allowedIfHeldAt;
     private final long lastId;
+    private final Instant started;
 
     /** Each source, with its root as the note. */
     private final Backlog sources;
@@ -44,7 +45,7 @@ public final class PendingDeletes implements AutoCloseable {
 
     private final Set<Location> allowed = new HashSet<>();
 
-    /** {@code lastId} is the last row that was there before this run. */
+    /** {@code lastId} is the last row that was there when this run {@code started}. */
     public PendingDeletes(
             Task task,
             Policy policy,
@@ -52,13 +53,15 @@ public final class PendingDeletes implements AutoCloseable {
             Coverage coverage,
             Mounts mounts,
             Ledger ledger,
-            long lastId) {
+            long lastId,
+            Instant started) {
         this.task = task;
         this.policy = policy;
         this.coverage = coverage;
         this.mounts = mounts;
         this.ledger = ledger;
         this.lastId = lastId;
+        this.started = started;
         allowedIfHeldAt = options.allowed();
         sources = new Backlog(ledger.database());
     }
@@ -131,7 +134,8 @@ public final class PendingDeletes implements AutoCloseable {
                 new DeletionGuard.Root(
                         root,
                         coverage.isEmpty(root),
-                        mounts.swappedIn(root, lastId, heldBefore.isPresent()).orElse(null),
+                        mounts.swappedIn(root, this::landedBelow, heldBefore.isPresent())
+                                .orElse(null),
                         missing,
                         landedIn(root),
                         heldBefore.orElse(null)),
@@ -155,16 +159,24 @@ public final class PendingDeletes implements AutoCloseable {
         reporter.count(Count.HELD, count);
         reporter.warn(Words.count(count, "delete is", "deletes are") + " held, because " + task.reference(root)
                 + " " + why
-                + (coverage.isLost(root) ? "" : ". If the files are meant to be gone, run sync --allow-deletes"));
+                + (coverage.isLost(root)
+                        ? ""
+                        : ". If the files are meant to be gone, run sync or copy with --allow-deletes"));
     }
 
     private String heldFact(Location root) {
         return "held " + task.key() + " " + root.path();
     }
 
+    /** How many files had landed from the folder before this run. Those that it has renamed there have new rows. */
+    private long landedBelow(Location folder) {
+        return ledger.rows().claimsBelow(task.key(), folder, lastId)
+                + ledger.rows().renamedBelow(task.key(), folder, lastId, started);
+    }
+
     /** Leaves out the files of roots inside this one. */
     private long landedIn(Location root) {
-        return ledger.rows().claimsBelow(task.key(), root, lastId)
+        return landedBelow(root)
                 - task.namespace().roots().stream()
                         .filter(inner -> !inner.equals(root) && root.holds(inner))
                         .mapToLong(this::landedIn)

@@ -56,8 +56,7 @@ public final class RenamedFiles implements AutoCloseable {
 
     /** Call it before the run reads any row. */
     public void recover() {
-        unanswered.fenceOff();
-        unanswered.settle();
+        unanswered.recover();
     }
 
     /** Whether the file must wait until the scan has shown which others are missing. */

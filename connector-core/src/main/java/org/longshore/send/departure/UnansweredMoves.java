@@ -12,7 +12,9 @@ import org.longshore.ledger.Row;
 import org.longshore.plan.Policy;
 import org.longshore.send.transfer.Target;
 import org.longshore.spi.Checksum;
+import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
+import org.longshore.spi.Location;
 import org.longshore.task.Task;
 import org.longshore.wire.Origin;
 import org.longshore.wire.Outcome;
@@ -21,17 +23,22 @@ import org.longshore.wire.Outcome;
 record UnansweredMoves(Task task, Policy policy, CopyRemover remover) {
     private static final int BATCH = 200;
 
-    /** Has the target refuse the moves of an earlier run that are still on their way. */
-    void fenceOff() {
+    /** Settles the moves of an earlier run. The target first refuses all that is still on its way from that run. */
+    void recover() {
         if (!pending().isEmpty()) {
             Target target = remover.target();
             target.refuseLateRequests(
                     target.handshake().heldOrFirstRoot(ledger().rows().anyReference(task.key())));
+            settle(true);
         }
     }
 
     /** Call it once no late request can move a copy. */
     void settle() {
+        settle(false);
+    }
+
+    private void settle(boolean beforeScan) {
         if (!pending().isEmpty()) {
             removeThoseSentInstead();
             List<PendingMoves.Item> batch = new ArrayList<>();
@@ -42,10 +49,10 @@ record UnansweredMoves(Task task, Policy policy, CopyRemover remover) {
                     batch.add(move);
                 }
                 if (batch.size() == BATCH) {
-                    lookFor(batch);
+                    lookFor(batch, beforeScan);
                 }
             });
-            lookFor(batch);
+            lookFor(batch, beforeScan);
             ledger().flush();
         }
     }
@@ -73,14 +80,11 @@ record UnansweredMoves(Task task, Policy policy, CopyRemover remover) {
     /** Empty if the row is no longer as the move left it, or the target no longer has its root. */
     private Optional<Row> oldRowOf(PendingMoves.Item move) {
         return ledger().find(move.oldSource())
-                .filter(old -> old.claim() != null
-                        && old.requireClaim().reference().equals(move.from())
-                        && old.requireClaim().landed() == null
-                        && old.requireClaim().sent().equals(Set.of(move.content()))
+                .filter(old -> awaits(old, move.from(), move.content())
                         && remover.target().handshake().holds(move.from()));
     }
 
-    private void lookFor(List<PendingMoves.Item> batch) {
+    private void lookFor(List<PendingMoves.Item> batch, boolean beforeScan) {
         if (batch.isEmpty()) {
             return;
         }
@@ -97,7 +101,21 @@ record UnansweredMoves(Task task, Policy policy, CopyRemover remover) {
         for (PendingMoves.Item move : batch) {
             Outcome atOld = unlessOutage(found.next());
             Outcome atNew = unlessOutage(found.next());
-            ledger().later(() -> oldRowOf(move).ifPresent(old -> record(move, old, atOld, atNew)));
+            boolean hasMovedOn = beforeScan && hasMoved(move, atOld, atNew) && hasLeft(move.source());
+            ledger().later(() -> oldRowOf(move).ifPresent(old -> {
+                record(move, old, atOld, atNew);
+                if (hasMovedOn) {
+                    // It may have been renamed once more, and only a landed row can be found as a former name.
+                    newRowOf(move)
+                            .ifPresent(row -> ledger().refresh(
+                                            row,
+                                            row.seen().outdated(),
+                                            row.requireClaim().confirmed(move.content())));
+                } else if (beforeScan && isAbsent(atNew)) {
+                    // If the new name has gone too, its claim would count as a lost file.
+                    newRowOf(move).ifPresent(row -> ledger().reopen(row, row.seen(), null));
+                }
+            }));
         }
         batch.clear();
     }
@@ -113,9 +131,7 @@ record UnansweredMoves(Task task, Policy policy, CopyRemover remover) {
         if (has(atOld, move.content())) {
             ledger().amend(old, old.seen(), old.requireClaim().confirmed(move.content()));
             pending().remove(move);
-        } else if (atOld instanceof Outcome.Failed failed
-                && failed.fault() == Fault.NOT_FOUND
-                && has(atNew, move.content())) {
+        } else if (hasMoved(move, atOld, atNew)) {
             // The new name's row stays pending, so the file is offered, the copy adopted, and each feature hears of it.
             ledger().recover(move.source(), task.now(), move.to(), move.content(), move.mode(), move.modified());
             remover.renamed(task, policy, old, move.source());
@@ -123,6 +139,41 @@ record UnansweredMoves(Task task, Policy policy, CopyRemover remover) {
         } else {
             pending().giveUp(move);
         }
+    }
+
+    /** Empty if the row is no longer as the move left it. */
+    private Optional<Row> newRowOf(PendingMoves.Item move) {
+        return ledger().find(move.source())
+                .filter(row -> row.status() == Row.Status.PENDING && awaits(row, move.to(), move.content()));
+    }
+
+    private static boolean awaits(Row row, String reference, Checksum content) {
+        Row.Claim claim = row.claim();
+        return claim != null
+                && claim.reference().equals(reference)
+                && claim.landed() == null
+                && claim.sent().equals(Set.of(content));
+    }
+
+    /** Whether the file is gone from a root that is there. */
+    private boolean hasLeft(Location file) {
+        try {
+            return task.source().stat(file).isEmpty()
+                    && task.namespace()
+                            .rootOf(file)
+                            .flatMap(task.source()::stat)
+                            .isPresent();
+        } catch (Failure reportedByTheScan) {
+            return false;
+        }
+    }
+
+    private static boolean hasMoved(PendingMoves.Item move, Outcome atOld, Outcome atNew) {
+        return isAbsent(atOld) && has(atNew, move.content());
+    }
+
+    private static boolean isAbsent(Outcome found) {
+        return found instanceof Outcome.Failed failed && failed.fault() == Fault.NOT_FOUND;
     }
 
     private static boolean has(Outcome found, Checksum content) {
