@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.longshore.simulation.SourceHistory.Stay;
 import org.longshore.wire.Count;
+import org.longshore.wire.Finding;
 import org.longshore.wire.Report;
 
 /** The end of an episode: the faults stop, the producers finish, and a few runs must put everything right. */
@@ -38,7 +39,7 @@ record Convergence(World world, Model model) {
             world.receiver.sweep();
             long changes = model.changes();
             Report report = world.sender.syncAllowingDeletes();
-            if (model.changes() == changes) {
+            if (model.changes() == changes && !leavesAForeignFile(report)) {
                 // Where a server's dates prove nothing, a wait begins with the run that first defers a file.
                 if (hasWaited
                         || report.total(Count.DEFERRED) == 0
@@ -49,6 +50,14 @@ record Convergence(World world, Model model) {
             }
             model.require(runs < MOST_RUNS, () -> "the runs do not stop changing files");
         }
+    }
+
+    /** A mirror says once that it does not delete what is not its own. The next run must be silent on that. */
+    private boolean leavesAForeignFile(Report report) {
+        return report.result().findings(Finding.Failed.class).stream()
+                .filter(failed -> failed.message().endsWith("so it is not deleted"))
+                .flatMap(failed -> model.target.placesOf(failed.reference().replace("mem://source", "")))
+                .anyMatch(model.target::isForeign);
     }
 
     private void requireLanded(Report report, Predicate<Stay> mayFail) {
