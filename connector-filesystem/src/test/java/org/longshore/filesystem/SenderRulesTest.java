@@ -16,6 +16,7 @@ import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 import org.longshore.plan.SyncOptions;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
 import org.longshore.wire.Count;
 import org.longshore.wire.FetchResult;
 import org.longshore.wire.Report;
@@ -204,5 +205,30 @@ class SenderRulesTest extends InProcessSync {
                 .containsExactly("would run OnFinishCommand");
         assertThat(planned.countsOf("T")).isEqualTo(site.sync().countsOf("T"));
         assertThat(site.in.resolveSibling("ran")).exists();
+    }
+
+    @Test
+    void aFileThatLeavesWithNoReceiptIsNotRecordedWhileItsCopyCannotBeRead() throws IOException {
+        site.configure("IngestRetryTimeout=1s");
+        site.write("a", "old");
+        site.sync();
+        site.write("a", "newer");
+        site.afterCall = method -> {
+            if (method.equals("insert")) {
+                throw Failure.unavailable("timed out");
+            }
+        };
+        site.sync();
+        site.afterCall = method -> {};
+        Files.delete(site.in.resolve("a"));
+
+        site.statFailure = new Failure(Fault.FAILED, "a read error");
+        assertThat(site.sync().total(Count.ARCHIVED)).isZero();
+        assertThat(site.failures()).singleElement().asString().contains("a read error");
+
+        site.statFailure = null;
+        assertThat(site.sync().total(Count.ARCHIVED)).isEqualTo(1);
+        assertThat(site.failures()).isEmpty();
+        assertThat(site.restore(null)).isEqualTo(Map.of("a", "newer"));
     }
 }

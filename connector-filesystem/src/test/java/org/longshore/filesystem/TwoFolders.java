@@ -38,6 +38,7 @@ import org.longshore.send.Synchronizer;
 import org.longshore.spi.Control;
 import org.longshore.spi.Entry;
 import org.longshore.spi.Environment;
+import org.longshore.spi.Failure;
 import org.longshore.spi.Forwarding;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
@@ -45,6 +46,7 @@ import org.longshore.spi.Store;
 import org.longshore.state.State;
 import org.longshore.task.Task;
 import org.longshore.wire.KeptSizes;
+import org.longshore.wire.Outcome;
 import org.longshore.wire.Report;
 import org.longshore.wire.Transport;
 import org.longshore.wire.Upload;
@@ -62,6 +64,9 @@ final class TwoFolders implements AutoCloseable {
 
     /** The same after the method has run, as when its answer is lost. */
     Consumer<String> afterCall = method -> {};
+
+    /** If it is set, the target gives this failure for each file that it is asked about. */
+    Failure statFailure;
 
     /** Is called with the offset of each part of a large file before that is sent, and may throw. */
     LongConsumer beforePart = offset -> {};
@@ -252,6 +257,12 @@ final class TwoFolders implements AutoCloseable {
             beforeCall.accept(method.getName());
             if (method.getName().equals("sendParts")) {
                 arguments[2] = watched((Long) arguments[1], (List<?>) arguments[2]);
+            }
+            if (statFailure != null && method.getName().equals("stat")) {
+                return ((List<?>) arguments[0])
+                        .stream()
+                                .map(reference -> new Outcome.Failed("", (String) reference, statFailure))
+                                .toList();
             }
             Object answer = Forwarding.call(method, real, arguments);
             afterCall.accept(method.getName());

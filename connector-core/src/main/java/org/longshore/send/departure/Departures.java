@@ -3,6 +3,7 @@ package org.longshore.send.departure;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import org.longshore.ledger.Ledger;
@@ -14,12 +15,14 @@ import org.longshore.scan.Filter;
 import org.longshore.send.report.RunReporter;
 import org.longshore.send.transfer.Target;
 import org.longshore.spi.Control;
+import org.longshore.spi.Fault;
 import org.longshore.spi.Location;
 import org.longshore.state.Backlog;
 import org.longshore.state.Outbox;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
 import org.longshore.wire.Origin;
+import org.longshore.wire.Outcome;
 
 /** Carries out the {@link Departure} of each file that has left the source. */
 public final class Departures {
@@ -84,7 +87,11 @@ public final class Departures {
                 }
                 return;
             }
-            known = withLostReceipt(row);
+            // A delete names all the content that may be there. The others would record the wrong one for good.
+            known = withLostReceipt(row, departure != Departure.DELETE).orElse(null);
+            if (known == null) {
+                return;
+            }
             departure = Departure.decide(known, isFilteredOut, false, policy);
         }
         carryOut(departure, known, root, deletes);
@@ -107,22 +114,39 @@ public final class Departures {
         }
     }
 
-    /** A receipt may have been lost, and the file cannot be sent again to get one. So the target is asked what it has. */
-    private Row withLostReceipt(Row row) {
+    /**
+     * A receipt may have been lost, and the file cannot be sent again to get one. So the target is asked what it has. Empty
+     * if the caller {@code mustKnow} and the copy cannot be read, which is then reported.
+     */
+    private Optional<Row> withLostReceipt(Row row, boolean mustKnow) {
         Row.Claim claim = row.requireClaim();
         if (claim.isSettled() || !target.handshake().holds(claim.reference())) {
-            return row;
+            return Optional.of(row);
         }
         if (!lateRequestsRefused) {
             target.refuseLateRequests(claim.reference());
             lateRequestsRefused = true;
         }
-        return target.copiesAt(List.of(claim.reference()), row.seen().size())
-                .get(0)
-                .filter(copy ->
-                        !copy.checksum().equals(claim.landed()) && claim.sent().contains(copy.checksum()))
-                .map(copy -> ledger.confirm(row, copy.checksum(), copy.mode()))
-                .orElse(row);
+        Outcome found =
+                target.stat(List.of(claim.reference()), row.seen().size()).get(0);
+        if (found instanceof Outcome.Failed failed) {
+            if (failed.fault() == Fault.UNAVAILABLE) {
+                throw failed.failure();
+            }
+            if (mustKnow && (failed.fault() == Fault.FAILED || failed.fault() == Fault.DENIED)) {
+                reporter.failed(
+                        row.source(),
+                        failed.failure()
+                                .after("it has left the source, and it is not known which content has landed: "));
+                return Optional.empty();
+            }
+        }
+        return Optional.of(
+                found instanceof Outcome.Landed copy
+                                && !copy.checksum().equals(claim.landed())
+                                && claim.sent().contains(copy.checksum())
+                        ? ledger.confirm(row, copy.checksum(), copy.mode())
+                        : row);
     }
 
     /** Where a folder has taken a file's place, or a file a folder's, an archive's old copies become earlier versions. */
