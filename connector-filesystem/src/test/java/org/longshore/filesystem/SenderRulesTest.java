@@ -2,6 +2,8 @@ package org.longshore.filesystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
@@ -9,9 +11,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 import org.longshore.plan.SyncOptions;
@@ -176,6 +181,54 @@ class SenderRulesTest extends InProcessSync {
         assertThat(site.sync().total(Count.UNAVAILABLE)).isEqualTo(1);
         failInserts(0);
         assertThat(site.sync().total(Count.ADDED)).isEqualTo(1);
+    }
+
+    @Test
+    void eachTryOfAnOutageReadsAFileIntoTheSameMemory() throws IOException {
+        site.configure("IngestRetryTimeout=1m");
+        site.write("a", "a".repeat(100_000));
+        List<List<Object>> rooms = new CopyOnWriteArrayList<>();
+        site.reading = (name, bytes) -> new FilterInputStream(bytes) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) {
+                rooms.add(List.of(buffer, offset));
+                throw Failure.unavailable("no answer");
+            }
+        };
+
+        assertThat(site.sync().total(Count.UNAVAILABLE)).isEqualTo(1);
+        assertThat(rooms).hasSizeGreaterThan(10);
+        assertThat(Set.copyOf(rooms)).hasSize(1);
+    }
+
+    @Test
+    void aRunSaysThatOneFileWaitsWhileOthersLand() throws IOException {
+        site.configure("IngestBatchSize=1");
+        site.write("stuck", "one");
+        site.write("other", "two");
+        AtomicBoolean hasWaited = new AtomicBoolean();
+        List<String> activities = new CopyOnWriteArrayList<>();
+        site.reading = (name, bytes) -> {
+            if (name.equals("other")) {
+                RunningConnector.await("the first file to wait", hasWaited::get);
+            } else if (!hasWaited.get()) {
+                IOUtils.closeQuietly(bytes);
+                throw Failure.unavailable("no answer");
+            }
+            return bytes;
+        };
+        site.whileWaiting = () -> {
+            hasWaited.set(true);
+            RunningConnector.await("the other file to land", () -> site.latestReport.total(Count.ADDED) == 1);
+            // The end of that batch comes just after its count, and cannot be seen from here.
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
+            activities.add(site.latestReport.activity());
+        };
+
+        Report report = site.sync();
+        assertThat(activities).containsExactly("Waiting: no answer");
+        assertThat(report.total(Count.ADDED)).isEqualTo(2);
+        assertThat(report.activity()).isEmpty();
     }
 
     private void failInserts(int times) {

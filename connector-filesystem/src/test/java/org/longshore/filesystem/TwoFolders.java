@@ -2,6 +2,7 @@ package org.longshore.filesystem;
 
 import com.google.common.reflect.Reflection;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
@@ -56,6 +58,9 @@ final class TwoFolders implements AutoCloseable {
     final Path in;
     Path out;
 
+    /** The sender's DirectoryPathCSVs. */
+    String roots = "in";
+
     /** How long the sender has waited, each time that it did. */
     final List<Duration> waits = new CopyOnWriteArrayList<>();
 
@@ -73,6 +78,9 @@ final class TwoFolders implements AutoCloseable {
 
     /** The name of each source file that the sender has read, each time that it did. */
     final List<String> reads = new CopyOnWriteArrayList<>();
+
+    /** Gives the stream from which the sender reads the source file of this name. */
+    BiFunction<String, InputStream, InputStream> reading = (name, bytes) -> bytes;
 
     /** What producers do while the sender waits. */
     IORunnable whileWaiting = () -> {};
@@ -230,12 +238,15 @@ final class TwoFolders implements AutoCloseable {
     }
 
     private Task sender() {
-        Task task = task("DirectoryPathCSVs=in\nSettleTime=0\nTargetUri=" + out + "\n" + settings);
+        Task task = task("DirectoryPathCSVs=" + roots + "\nSettleTime=0\nTargetUri=" + out + "\n" + settings);
         Store watched = Reflection.newProxy(Store.class, (proxy, method, arguments) -> {
             if (Set.of("open", "checksum", "readBack").contains(method.getName())) {
                 reads.add((arguments[0] instanceof Entry file ? file.location() : (Location) arguments[0]).name());
             }
-            return Forwarding.call(method, task.store(), arguments);
+            Object answer = Forwarding.call(method, task.store(), arguments);
+            return answer instanceof InputStream bytes && arguments[0] instanceof Location file
+                    ? reading.apply(file.name(), bytes)
+                    : answer;
         });
         return new Task(task.settings(), watched, List.of(), environment);
     }

@@ -1,8 +1,5 @@
 package org.longshore.send.batch;
 
-import static java.util.Objects.requireNonNull;
-
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -11,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.longshore.ledger.Ledger;
 import org.longshore.plan.Offer;
@@ -20,6 +16,7 @@ import org.longshore.send.transfer.QueuedBatches;
 import org.longshore.send.transfer.RetryLoop;
 import org.longshore.send.transfer.Target;
 import org.longshore.send.transfer.Transfer;
+import org.longshore.send.transfer.Waits;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Control;
 import org.longshore.spi.Failure;
@@ -58,7 +55,7 @@ public final class BatchSender {
     /** {@code queued} batches go to the target's queue unread. The others are read here, and answered at once. */
     void send(List<Offer> offers, boolean queued) {
         AtomicLong sending = new AtomicLong();
-        AtomicReference<Instant> startOfTry = new AtomicReference<>(Instant.MIN);
+        Waits.Wait wait = retryLoop.newWait();
         Transfer.Listener listener = new Transfer.Listener() {
             @Override
             public void checksumKnown(Transfer transfer) {
@@ -72,7 +69,7 @@ public final class BatchSender {
             public void bytesSent(long count) {
                 sending.addAndGet(count);
                 claims.reporter().sending(count);
-                retryLoop.sending(requireNonNull(startOfTry.get()));
+                wait.sending();
             }
         };
         List<Transfer> transfers = offers.stream()
@@ -84,8 +81,8 @@ public final class BatchSender {
             unanswered = retryLoop.run(
                     transfers,
                     () -> transfers.stream().mapToLong(Transfer::farthest).sum(),
+                    wait,
                     left -> {
-                        startOfTry.set(claims.task().now());
                         try {
                             return new Attempt(queued, refusals, memory).make(left);
                         } finally {

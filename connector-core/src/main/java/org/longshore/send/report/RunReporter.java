@@ -71,10 +71,6 @@ public final class RunReporter {
         report.activity(text);
     }
 
-    public boolean isWaiting() {
-        return report.isWaiting();
-    }
-
     /** Bytes that have gone to the target, and have no receipt yet. A negative number takes them off again. */
     public void sending(long bytes) {
         report.sending(bytes);

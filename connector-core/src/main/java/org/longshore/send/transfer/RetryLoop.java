@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -24,16 +23,11 @@ import org.longshore.spi.Failure;
 import org.longshore.spi.Fault;
 import org.longshore.task.Task;
 import org.longshore.wire.Count;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The one place where a run waits out an outage. That pauses the run, and uses up no file's attempts. */
 public final class RetryLoop {
-    private static final Logger LOG = LoggerFactory.getLogger(RetryLoop.class);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(3);
-    /** Bytes that leave sooner may only have filled a buffer. */
-    private static final Duration UNDER_WAY = Duration.ofSeconds(1);
 
     /** Tags the failure of a whole request, which says nothing of what is at any one of its references. */
     private enum Extent implements Failure.Tag {
@@ -43,17 +37,16 @@ public final class RetryLoop {
     private final Task task;
     private final RunReporter reporter;
     private final Control control;
+    private final Waits waits;
 
     /** Set when a wait has run out, and cleared by any success. */
     private volatile boolean exhausted;
-
-    /** Whether the log's last word is that the run waits. */
-    private final AtomicBoolean waitIsLogged = new AtomicBoolean();
 
     public RetryLoop(Task task, RunReporter reporter, Control control) {
         this.task = task;
         this.reporter = reporter;
         this.control = control;
+        waits = new Waits(task, reporter);
     }
 
     /**
@@ -63,11 +56,17 @@ public final class RetryLoop {
      * @param attempt returns the items to try again, each with its reason
      */
     public <T> Map<T, Failure> run(List<T> items, Function<List<T>, Map<T, Failure>> attempt) {
-        return run(items, () -> 0, attempt);
+        return run(items, () -> 0, newWait(), attempt);
     }
 
-    /** The same for items that go on where they stopped. The wait starts again whenever {@code progress} has risen. */
-    public <T> Map<T, Failure> run(List<T> items, LongSupplier progress, Function<List<T>, Map<T, Failure>> attempt) {
+    /** For a caller that tells the wait when its bytes flow. */
+    public Waits.Wait newWait() {
+        return waits.newWait();
+    }
+
+    /** As {@link #run(List, Function)}, for items that go on where they stopped. The timeout starts again whenever {@code progress} has risen. */
+    public <T> Map<T, Failure> run(
+            List<T> items, LongSupplier progress, Waits.Wait wait, Function<List<T>, Map<T, Failure>> attempt) {
         Map<T, Failure> left = tryOnce(items, attempt);
         if (left.isEmpty()) {
             return left;
@@ -77,8 +76,6 @@ public final class RetryLoop {
             throw Failure.unavailable(
                     "gave up after " + Times.describe(timeout) + " (IngestRetryTimeout): " + reasonOf(left));
         }
-        LOG.warn("{}: {}; trying again for up to {}", task.key(), reasonOf(left), Times.describe(timeout));
-        waitIsLogged.set(true);
         AtomicReference<Instant> deadline = new AtomicReference<>(task.now().plus(timeout));
         // Failsafe decides whether and when to try again. We do the waiting, so that a stop or a simulation can end it.
         Execution<Map<T, Failure>> retries = Execution.of(RetryPolicy.<Map<T, Failure>>builder()
@@ -87,40 +84,28 @@ public final class RetryLoop {
                 .withBackoff(FIRST_PAUSE, LONGEST_PAUSE)
                 .withMaxRetries(-1)
                 .build());
-        for (retries.recordResult(left); !retries.isComplete(); retries.recordResult(left)) {
-            reporter.activity("Waiting: " + reasonOf(left));
-            task.environment().sleep(retries.getDelay(), control);
-            long before = progress.getAsLong();
-            left = tryOnce(List.copyOf(left.keySet()), attempt);
-            if (progress.getAsLong() > before) {
-                deadline.set(task.now().plus(timeout));
+        try {
+            for (retries.recordResult(left); !retries.isComplete(); retries.recordResult(left)) {
+                wait.begin(reasonOf(left));
+                task.environment().sleep(retries.getDelay(), control);
+                long before = progress.getAsLong();
+                left = tryOnce(List.copyOf(left.keySet()), attempt);
+                if (progress.getAsLong() > before) {
+                    deadline.set(task.now().plus(timeout));
+                }
             }
+        } finally {
+            wait.end(left.isEmpty());
         }
-        if (left.isEmpty()) {
-            logEndOfWait();
-        } else {
+        if (!left.isEmpty()) {
             exhausted = true;
             reporter.count(Count.UNAVAILABLE);
         }
         return left;
     }
 
-    /** Hears that a try is sending bytes. That of a large file can take hours, in which the run does not wait. */
-    public void sending(Instant startOfTry) {
-        if (reporter.isWaiting() && task.now().isAfter(startOfTry.plus(UNDER_WAY))) {
-            reporter.activity("");
-            logEndOfWait();
-        }
-    }
-
-    private void logEndOfWait() {
-        if (waitIsLogged.getAndSet(false)) {
-            LOG.info("{}: the wait is over", task.key());
-        }
-    }
-
     /**
-     * The same for a request that has an answer for each item, in order.
+     * As {@link #run(List, Function)}, for a request that has an answer for each item, in order.
      *
      * @param outcome hears once of each item, in a transaction of the ledger, with why it failed if it did
      */
@@ -154,7 +139,6 @@ public final class RetryLoop {
         Map<T, Failure> again = attempt.apply(items);
         if (again.size() < items.size()) {
             exhausted = false;
-            reporter.activity("");
         }
         return again;
     }

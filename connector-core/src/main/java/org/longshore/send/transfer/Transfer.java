@@ -60,6 +60,10 @@ public final class Transfer {
     private Row.Claim claim;
     private @Nullable Row committed;
     private @Nullable Checksum committedChecksum;
+
+    /** A batch frees its memory only when it ends, so all the attempts of an outage read into the same. */
+    private @Nullable ByteBuffer ownRoom;
+
     private @Nullable ByteBuffer held;
     private @Nullable Checksum checksum;
     private boolean checksumAssumed;
@@ -173,7 +177,10 @@ public final class Transfer {
         if (checksum == null && isSmall()) {
             // The spare byte shows a file that is longer than it is said to be.
             int most = (int) entry().size() + 1;
-            ByteBuffer room = memory == null || byPath ? ByteBuffer.allocate(most) : memory.apply(most);
+            if (ownRoom == null && memory != null && !byPath) {
+                ownRoom = memory.apply(most);
+            }
+            ByteBuffer room = ownRoom != null ? ownRoom : ByteBuffer.allocate(most);
             int length = whileUnchanged(() -> {
                 try (InputStream content = task.source().open(offer.source(), 0)) {
                     return content.readNBytes(room.array(), room.arrayOffset(), most);
@@ -183,7 +190,7 @@ public final class Transfer {
                 throw Failure.invalid(
                         "its size is given as " + entry().size() + " bytes, but another number can be read from it");
             }
-            held = memory == null || byPath ? null : room;
+            held = ownRoom;
             know(Checksum.of(room.slice(0, length)));
         } else if (byPath) {
             readChecksum();
@@ -222,7 +229,8 @@ public final class Transfer {
     public void takeChecksumOf(Outcome.Landed receipt) {
         if (checksum == null) {
             landedAs(receipt.checksum());
-            if (receipt.checksum().length() != entry().size() || !task.source().isUnchanged(entry())) {
+            requireUnchanged();
+            if (receipt.checksum().length() != entry().size()) {
                 throw stillBeingWritten();
             }
             checksum = receipt.checksum();
