@@ -317,16 +317,11 @@ public record Rows(Database database) {
                 lastId);
     }
 
-    /** How many later rows below the folder are of files that have been renamed within it since this time. */
+    /** How many files below the folder have been renamed since this time, to names whose rows are later than {@code lastId}. */
     public long renamedBelow(String task, Location folder, long lastId, Instant since) {
-        return database.number(
-                "SELECT count(*) FROM file WHERE " + AT_OR_BELOW + " AND id > ?3 AND EXISTS (SELECT 1 FROM landing l"
-                        + " WHERE l.renamed_to = file.source AND +l.task = ?1 AND +l.time >= ?4"
-                        + " AND +l.source > ?2 || '/' AND +l.source < ?2 || '0')",
-                task,
-                stem(folder),
-                lastId,
-                since);
+        return database.number("""
+                SELECT count(*) FROM landing l CROSS JOIN file f ON f.task = l.task AND f.source = l.renamed_to
+                WHERE l.task = ?1 AND l.source > ?2 || '/' AND l.source < ?2 || '0' AND +l.time >= ?4 AND f.id > ?3""", task, stem(folder), lastId, since);
     }
 
     int resetAttempts(String task, Location location) {

@@ -242,6 +242,21 @@ class RenameTest {
     }
 
     @Test
+    void filesThatAreMovedToAnotherRootCountAmongThoseThatTheirRootHad() throws IOException {
+        folders.roots = "in/a,in/b";
+        folders.configure("IngestEnableDeletes=True");
+        folders.write("a/stays", "");
+        folders.write("b/stays", "");
+        land(ObjectArrays.concat(names("a/old", 12), names("a/lost", 12), String.class));
+        rename("a/old", "b/new");
+        MoreFiles.deleteRecursively(folders.in.resolve("a/lost"), RecursiveDeleteOption.ALLOW_INSECURE);
+
+        Report report = folders.sync();
+        assertThat(report.total(Count.RENAMED)).isEqualTo(12);
+        assertThat(report.total(Count.HELD)).isZero();
+    }
+
+    @Test
     void aFolderThatIsMadeAnewAroundRenamedFilesIsNotTakenForAnUnmountedShare() throws IOException {
         folders.configure("IngestEnableDeletes=True");
         land("d/old/a", "d/old/b", "d/lost");

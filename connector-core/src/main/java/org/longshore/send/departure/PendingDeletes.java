@@ -168,7 +168,7 @@ public final class PendingDeletes implements AutoCloseable {
         return "held " + task.key() + " " + root.path();
     }
 
-    /** How many files had landed from the folder before this run. Those that it has renamed there have new rows. */
+    /** How many files had landed from the folder before this run. Those that it has renamed have new rows. */
     private long landedBelow(Location folder) {
         return ledger.rows().claimsBelow(task.key(), folder, lastId)
                 + ledger.rows().renamedBelow(task.key(), folder, lastId, started);
