@@ -265,10 +265,16 @@ public final class PartReceiver {
     private Stream<Arrival> arrivals(Task task, Predicate<Unfinished.Slot> wanted) {
         return files.values().stream()
                 .filter(file -> file.slot().task().equals(task.key()) && wanted.test(file.slot()))
-                .map(file ->
-                        new Arrival(tables.partsOf(file).bytes(), file.layout().size()))
-                // A file that has landed is remembered for a while, with all its parts.
-                .filter(arrival -> arrival.bytes() < arrival.size());
+                .flatMap(file -> arrivalOf(task, file).stream());
+    }
+
+    /** Empty for a file that has landed, which is remembered for a while with all its parts. */
+    private Optional<Arrival> arrivalOf(Task task, Unfinished file) {
+        long size = file.layout().size();
+        long bytes = tables.partsOf(file).bytes();
+        return bytes == size && lengthOf(task.store().stat(file.slot().file())) == size
+                ? Optional.empty()
+                : Optional.of(new Arrival(bytes, size));
     }
 
     /** Whether a request is bringing parts to the task just now. */

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -65,6 +66,15 @@ class LargeFilesTest extends InProcessSync {
         };
         assertThat(site.sync().total(Count.ERRORS)).isEqualTo(1);
         site.beforePart = sent::add;
+    }
+
+    private void cutOnceAt(long at) {
+        AtomicBoolean wasCut = new AtomicBoolean();
+        site.beforePart = offset -> {
+            if (offset == at && !wasCut.getAndSet(true)) {
+                throw Failure.unavailable("the connection was lost");
+            }
+        };
     }
 
     private List<Path> parts() throws IOException {
@@ -123,6 +133,18 @@ class LargeFilesTest extends InProcessSync {
     }
 
     @Test
+    void theTargetCountsAFileThatHasAllItsPartsAndHasNotLanded() {
+        site.beforeCall = method -> {
+            if (method.equals("insert")) {
+                throw Failure.unavailable("the connection was lost");
+            }
+        };
+        site.sync();
+
+        assertThat(site.kept("").parts()).isEqualTo(new KeptSizes.Size(1, 1000));
+    }
+
+    @Test
     void aRunThatSendsAgainNoLongerSaysThatItWaits() {
         Set<Long> cut = new HashSet<>();
         List<String> activities = new CopyOnWriteArrayList<>();
@@ -141,12 +163,7 @@ class LargeFilesTest extends InProcessSync {
 
     @Test
     void theLogSaysWhereAFileGoesOnAndWhenTheWaitIsOver() {
-        Set<Long> cut = new HashSet<>();
-        site.beforePart = offset -> {
-            if (offset == 300 && cut.add(offset)) {
-                throw Failure.unavailable("the connection was lost");
-            }
-        };
+        cutOnceAt(300);
         ListAppender<ILoggingEvent> log = new ListAppender<>();
         log.start();
         Logger ours = (Logger) LoggerFactory.getLogger("org.longshore");
@@ -179,12 +196,7 @@ class LargeFilesTest extends InProcessSync {
 
     @Test
     void whatAnEarlierTryOfTheSameRunSentIsCounted() {
-        Set<Long> cut = new HashSet<>();
-        site.beforePart = offset -> {
-            if (offset == 900 && cut.add(offset)) {
-                throw Failure.unavailable("the connection was lost");
-            }
-        };
+        cutOnceAt(900);
 
         assertThat(site.sync().total(Count.BYTES)).isEqualTo(1000);
     }

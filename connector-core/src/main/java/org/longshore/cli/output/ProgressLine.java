@@ -22,8 +22,7 @@ public final class ProgressLine implements AutoCloseable {
     public void show(Progress progress) {
         long done = progress.done();
         long all = progress.total();
-        long bytes = progress.bytes();
-        long moved = bytes + progress.sending();
+        long moved = progress.bytes() + progress.sending();
         boolean known = progress.estimated();
         boolean waiting = progress.activity().startsWith("Waiting:");
         double seconds = Math.max(1, Duration.between(started, Instant.now()).toMillis()) / 1000.0;
@@ -34,7 +33,7 @@ public final class ProgressLine implements AutoCloseable {
                 : "";
         String text = progress.isWaiting()
                 ? progress.activity()
-                : (known ? done + " of " + Words.count(all, "file") : Words.count(done, "file")) + ", " + size(bytes)
+                : (known ? done + " of " + Words.count(all, "file") : Words.count(done, "file")) + ", " + size(moved)
                         + ", " + size((long) ((double) moved / seconds)) + "/s" + left;
         if (terminal) {
             String line = Terminal.visible(bar(known, share, seconds) + " " + text);
