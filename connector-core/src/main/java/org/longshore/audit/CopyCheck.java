@@ -33,14 +33,14 @@ public record CopyCheck(Task task, Database database, Transport.Factory transpor
                 .orElseGet(() -> Bundles.of(Features.ALL.view(task, database, new Control()))
                         .placeOf(file));
         Landings landings = new Landings(database, task.key());
-        Landings.Landing landing = landings.last(source, null)
-                .filter(last -> last.kind() == Landings.Kind.LANDED)
-                .orElse(null);
+        Optional<Landings.Landing> last = landings.last(source, null);
+        Landings.Landing landing =
+                last.filter(found -> found.kind() == Landings.Kind.LANDED).orElse(null);
         if (landing == null && Features.ALL.unpacks(task.settings(), file)) {
             return new Result("", "The target was not asked. Ask about one of its files, or run verify.");
         }
         if (landing == null) {
-            return new Result("", whyNoCopy(landings.last(source, null)));
+            return new Result("", whyNoCopy(last));
         }
         Outcome outcome;
         try (Transport target = transports.open(task)) {

@@ -184,14 +184,14 @@ final class Reconciler {
             return;
         }
         target.control().checkpoint();
-        Iterator<Optional<Outcome.Landed>> copies = target.copiesAt(
+        Iterator<Outcome> copies = target.statUnlessOutage(
                         batch.stream()
                                 .map(row -> row.requireClaim().reference())
                                 .toList(),
                         batch.stream().mapToLong(row -> row.seen().size()).sum())
                 .iterator();
-        batch.forEach(
-                row -> correct(row, copies.next().map(Outcome.Landed::checksum).orElse(null)));
+        // A copy that cannot be read is in doubt like a missing one, so its file is offered again.
+        batch.forEach(row -> correct(row, copies.next() instanceof Outcome.Landed copy ? copy.checksum() : null));
         batch.clear();
     }
 

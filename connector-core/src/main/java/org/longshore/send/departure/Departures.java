@@ -76,25 +76,19 @@ public final class Departures {
     private void depart(Row row, Location root, boolean isRootLost, PendingDeletes deletes) {
         boolean isFilteredOut = filter.excludes(row.lastSeen()).isPresent();
         Departure departure = Departure.decide(row, isFilteredOut, isRootLost, policy);
-        Row known = row;
         if (departure == Departure.NONE && policy.mirror() && row.claim() != null) {
             deletes.addUncertain(root, row.source());
         }
-        if (departure != Departure.NONE && departure != Departure.FORGET && !isRootLost) {
-            if (!remover.isGone(task.source(), row.source())) {
-                if (departure == Departure.DELETE) {
-                    deletes.addUncertain(root, row.source());
-                }
-                return;
-            }
+        if (departure == Departure.NONE || departure == Departure.FORGET || isRootLost) {
+            carryOut(departure, row, root, deletes);
+        } else if (remover.isGone(task.source(), row.source())) {
             // A delete names all the content that may be there. The others would record the wrong one for good.
-            known = withLostReceipt(row, departure != Departure.DELETE).orElse(null);
-            if (known == null) {
-                return;
-            }
-            departure = Departure.decide(known, isFilteredOut, false, policy);
+            withLostReceipt(row, departure != Departure.DELETE)
+                    .ifPresent(known ->
+                            carryOut(Departure.decide(known, isFilteredOut, false, policy), known, root, deletes));
+        } else if (departure == Departure.DELETE) {
+            deletes.addUncertain(root, row.source());
         }
-        carryOut(departure, known, root, deletes);
     }
 
     private void carryOut(Departure departure, Row row, Location root, PendingDeletes deletes) {
@@ -127,19 +121,16 @@ public final class Departures {
             target.refuseLateRequests(claim.reference());
             lateRequestsRefused = true;
         }
-        Outcome found =
-                target.stat(List.of(claim.reference()), row.seen().size()).get(0);
-        if (found instanceof Outcome.Failed failed) {
-            if (failed.fault() == Fault.UNAVAILABLE) {
-                throw failed.failure();
-            }
-            if (mustKnow && (failed.fault() == Fault.FAILED || failed.fault() == Fault.DENIED)) {
-                reporter.failed(
-                        row.source(),
-                        failed.failure()
-                                .after("it has left the source, and it is not known which content has landed: "));
-                return Optional.empty();
-            }
+        Outcome found = target.statUnlessOutage(
+                        List.of(claim.reference()), row.seen().size())
+                .get(0);
+        if (mustKnow
+                && found instanceof Outcome.Failed failed
+                && (failed.fault() == Fault.FAILED || failed.fault() == Fault.DENIED)) {
+            reporter.failed(
+                    row.source(),
+                    failed.failure().after("it has left the source, and it is not known which content has landed: "));
+            return Optional.empty();
         }
         return Optional.of(
                 found instanceof Outcome.Landed copy

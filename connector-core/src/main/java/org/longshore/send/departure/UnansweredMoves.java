@@ -89,7 +89,7 @@ record UnansweredMoves(Task task, Policy policy, CopyRemover remover) {
             return;
         }
         Iterator<Outcome> found = remover.target()
-                .stat(
+                .statUnlessOutage(
                         batch.stream()
                                 .flatMap(move -> Stream.of(move.from(), move.to()))
                                 .toList(),
@@ -99,32 +99,31 @@ record UnansweredMoves(Task task, Policy policy, CopyRemover remover) {
                                         .sum())
                 .iterator();
         for (PendingMoves.Item move : batch) {
-            Outcome atOld = unlessOutage(found.next());
-            Outcome atNew = unlessOutage(found.next());
+            Outcome atOld = found.next();
+            Outcome atNew = found.next();
             boolean hasMovedOn = beforeScan && hasMoved(move, atOld, atNew) && hasLeft(move.source());
             ledger().later(() -> oldRowOf(move).ifPresent(old -> {
                 record(move, old, atOld, atNew);
-                if (hasMovedOn) {
-                    // It may have been renamed once more, and only a landed row can be found as a former name.
-                    newRowOf(move)
-                            .ifPresent(row -> ledger().refresh(
-                                            row,
-                                            row.seen().outdated(),
-                                            row.requireClaim().confirmed(move.content())));
-                } else if (beforeScan && isAbsent(atNew)) {
-                    // If the new name has gone too, its claim would count as a lost file.
-                    newRowOf(move).ifPresent(row -> ledger().reopen(row, row.seen(), null));
+                if (beforeScan) {
+                    newRowOf(move).ifPresent(row -> prepareForScan(row, move.content(), hasMovedOn, atNew));
                 }
             }));
         }
         batch.clear();
     }
 
-    private static Outcome unlessOutage(Outcome outcome) {
-        if (outcome instanceof Outcome.Failed failed && failed.fault() == Fault.UNAVAILABLE) {
-            throw failed.failure();
+    /** The scan will not find the new name if that has gone too, so its row must not be left as a claim in doubt. */
+    private void prepareForScan(Row newRow, Checksum content, boolean hasMovedOn, Outcome atNew) {
+        if (hasMovedOn) {
+            // It may have been renamed once more, and only a landed row can be found as a former name.
+            ledger().refresh(
+                            newRow,
+                            newRow.seen().outdated(),
+                            newRow.requireClaim().confirmed(content));
+        } else if (isAbsent(atNew)) {
+            // The claim would count as a lost file.
+            ledger().reopen(newRow, newRow.seen(), null);
         }
-        return outcome;
     }
 
     private void record(PendingMoves.Item move, Row old, Outcome atOld, Outcome atNew) {

@@ -1,7 +1,6 @@
 package org.longshore.send.transfer;
 
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -75,15 +74,14 @@ public interface Target {
     /** Reads the content that is at a reference. */
     void read(String reference, Checksum content, IOConsumer<InputStream> reader);
 
-    /** As {@link #stat}, with an outage thrown, and nothing for a reference that holds no file which can be read. */
-    default List<Optional<Outcome.Landed>> copiesAt(List<String> references, long bytes) {
-        List<Optional<Outcome.Landed>> copies = new ArrayList<>();
-        for (Outcome outcome : stat(references, bytes)) {
+    /** As {@link #stat}, with an outage thrown. */
+    default List<Outcome> statUnlessOutage(List<String> references, long bytes) {
+        List<Outcome> outcomes = stat(references, bytes);
+        for (Outcome outcome : outcomes) {
             if (outcome instanceof Outcome.Failed failed && failed.fault() == Fault.UNAVAILABLE) {
                 throw failed.failure();
             }
-            copies.add(outcome instanceof Outcome.Landed copy ? Optional.of(copy) : Optional.empty());
         }
-        return copies;
+        return outcomes;
     }
 }
