@@ -56,26 +56,30 @@ record DiskStore(Namespace namespace, boolean isWritable) implements ResumableSt
 
     @Override
     public void list(Location folder, Consumer<Entry> entries, BiConsumer<Location, Failure> unreadable) {
-        try (DirectoryStream<Path> children = Files.newDirectoryStream(path(folder))) {
-            for (Path child : children) {
-                String name = child.getFileName().toString();
-                Location location = folder.child(name);
-                Entry entry;
-                try {
-                    requireDecodable(child, name);
-                    entry = LocalFiles.entry(child, location, NOFOLLOW_LINKS);
-                } catch (NoSuchFileException goneSinceListed) {
-                    continue;
-                } catch (IOException e) {
-                    unreadable.accept(location, Failure.of("read " + location.path(), e));
-                    continue;
-                }
-                entries.accept(entry);
-            }
+        Path path = path(folder);
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
+            ListingOrder.forEach(
+                    path,
+                    children.iterator(),
+                    child -> read(child, folder, unreadable).ifPresent(entries));
         } catch (DirectoryIteratorException e) {
             throw Failure.of("list " + folder.path(), requireNonNull(e.getCause()));
         } catch (IOException e) {
             throw Failure.of("list " + folder.path(), e);
+        }
+    }
+
+    private static Optional<Entry> read(Path child, Location folder, BiConsumer<Location, Failure> unreadable) {
+        String name = child.getFileName().toString();
+        Location location = folder.child(name);
+        try {
+            requireDecodable(child, name);
+            return Optional.of(LocalFiles.entry(child, location, NOFOLLOW_LINKS));
+        } catch (NoSuchFileException goneSinceListed) {
+            return Optional.empty();
+        } catch (IOException e) {
+            unreadable.accept(location, Failure.of("read " + location.path(), e));
+            return Optional.empty();
         }
     }
 
