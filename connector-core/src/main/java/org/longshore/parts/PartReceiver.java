@@ -135,7 +135,7 @@ public final class PartReceiver {
             }
             LOG.warn("{}: {}; the file starts afresh", task.key(), failure.getMessage());
         }
-        discard(task, file);
+        remove(task, file);
         if (files.containsKey(file.slot())) {
             throw Failure.unavailable(
                     "the earlier parts of " + task.reference(file.slot().file()) + " cannot be discarded yet");
@@ -218,7 +218,7 @@ public final class PartReceiver {
         if (failure.fault() == Fault.UNAVAILABLE && failure.tag() != RangeWriter.Trouble.DAMAGED) {
             return failure;
         }
-        discard(attempt.task, attempt.file);
+        remove(attempt.task, attempt.file);
         return attempt.resumed ? Failure.unavailable(failure.getMessage() + "; the file starts afresh") : failure;
     }
 
@@ -244,7 +244,7 @@ public final class PartReceiver {
             lastUsed.put(attempt.file, task.now());
             if (!(outcome instanceof Outcome.Landed
                     || (outcome instanceof Outcome.Failed failed && failed.fault() == Fault.UNAVAILABLE))) {
-                discard(task, attempt.file);
+                remove(task, attempt.file);
             }
             return outcome;
         });
@@ -333,13 +333,13 @@ public final class PartReceiver {
                     if (!file.equals(files.get(file.slot())) || !isUnwanted.getAsBoolean()) {
                         return false;
                     }
-                    discard(task, file);
+                    remove(task, file);
                     return !files.containsKey(file.slot());
                 });
     }
 
     /** It never fails. What it cannot remove is left to the sweep, and what it cannot forget expires. */
-    private void discard(Task task, Unfinished file) {
+    private void remove(Task task, Unfinished file) {
         Location location = file.slot().file();
         endAttemptsAt(file);
         try {

@@ -117,8 +117,8 @@ public final class Report {
     }
 
     /** Whether the action waits for something that holds it up, and not just for its work. */
-    public boolean isWaiting() {
-        return activity.startsWith("Waiting:");
+    public boolean isHeldUp() {
+        return activity.startsWith(Progress.HELD_UP);
     }
 
     /** How many documents an engine says it has done, whose outcomes are still to come. */

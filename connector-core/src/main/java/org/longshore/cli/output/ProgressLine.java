@@ -24,7 +24,7 @@ public final class ProgressLine implements AutoCloseable {
         long all = progress.total();
         long moved = progress.bytes() + progress.sending();
         boolean known = progress.estimated();
-        boolean waiting = progress.activity().startsWith("Waiting:");
+        boolean waiting = progress.isHeldUp();
         double seconds = Math.max(1, Duration.between(started, Instant.now()).toMillis()) / 1000.0;
         double share = known ? share(done, all, moved, progress.totalBytes()) : 0;
         // A count of files tells nothing of the time, since an unchanged one takes almost none.

@@ -157,7 +157,7 @@ final class TaskStatusReader {
         if (job.control().isPaused()) {
             return TaskStatus.Phase.PAUSED;
         }
-        return job.report().isWaiting() || ends.target().isPresent()
+        return job.report().isHeldUp() || ends.target().isPresent()
                 ? TaskStatus.Phase.WAITING
                 : TaskStatus.Phase.RUNNING;
     }

@@ -189,7 +189,7 @@ public final class WhySearch {
     private WhyAnswer withHoldUp(Task task, WhyAnswer answer) {
         return service.jobs()
                 .turnOf(task.key())
-                .filter(job -> job.report().isWaiting() && answer.status().equals("sending"))
+                .filter(job -> job.report().isHeldUp() && answer.status().equals("sending"))
                 .map(job ->
                         answer.adding("", "The run is held up. " + job.report().activity()))
                 .orElse(answer);
