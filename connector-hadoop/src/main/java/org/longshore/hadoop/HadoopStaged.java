@@ -17,6 +17,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DFSOutputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys;
+import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.longshore.config.Settings;
 import org.longshore.spi.Attributes;
@@ -45,6 +46,7 @@ final class HadoopStaged implements Staged {
     private @Nullable FSDataOutputStream content;
 
     private List<Field> lateFields = List.of();
+    private boolean hasItsGroup;
 
     private HadoopStaged(Cluster cluster, Namespace namespace, Location temporary, Attributes attributes) {
         this.cluster = cluster;
@@ -128,6 +130,10 @@ final class HadoopStaged implements Staged {
                 return true;
             });
         }
+        // Over WebHDFS, the file may not exist until its stream is closed.
+        if (requireNonNull(content) instanceof HdfsDataOutputStream) {
+            giveGroup();
+        }
         try {
             // An open stream knows its user. To say so again for each buffer would walk the whole stack.
             cluster.keepLoggedIn();
@@ -138,6 +144,20 @@ final class HadoopStaged implements Staged {
             step(writing, fs -> {
                 throw e;
             });
+        }
+    }
+
+    /** Until then the folder's group can read the file, and the parts of a large one may wait for days. */
+    private void giveGroup() {
+        if (!hasItsGroup) {
+            attributes
+                    .settings()
+                    .find(HadoopSettings.GROUP)
+                    .ifPresent(group -> step(writing, fs -> {
+                        fs.setOwner(path, null, group);
+                        return true;
+                    }));
+            hasItsGroup = true;
         }
     }
 
@@ -166,6 +186,7 @@ final class HadoopStaged implements Staged {
             }
             return true;
         });
+        giveGroup();
     }
 
     @Override
@@ -180,9 +201,8 @@ final class HadoopStaged implements Staged {
                 fs.setPermission(path, new FsPermission((short) (given & widest)));
             }
             Optional<String> owner = attributes.settings().find(HadoopSettings.OWNER);
-            Optional<String> group = attributes.settings().find(HadoopSettings.GROUP);
-            if (owner.isPresent() || group.isPresent()) {
-                fs.setOwner(path, owner.orElse(null), group.orElse(null));
+            if (owner.isPresent()) {
+                fs.setOwner(path, owner.get(), null);
             }
             return true;
         });
