@@ -7,16 +7,17 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
-import java.util.function.BiConsumer;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOFunction;
 import org.longshore.spi.Attributes;
@@ -242,12 +243,22 @@ public final class PartReceiver {
             }
             Outcome outcome = commit.apply(joined);
             lastUsed.put(attempt.file, task.now());
-            if (!(outcome instanceof Outcome.Landed
-                    || (outcome instanceof Outcome.Failed failed && failed.fault() == Fault.UNAVAILABLE))) {
+            if (outcome instanceof Outcome.Landed) {
+                markLanded(attempt.file);
+            } else if (!(outcome instanceof Outcome.Failed failed && failed.fault() == Fault.UNAVAILABLE)) {
                 remove(task, attempt.file);
             }
             return outcome;
         });
+    }
+
+    /** The mark serves only status and why, so a state file that is full must not cost the receipt. */
+    private void markLanded(Unfinished file) {
+        try {
+            tables.markLanded(file);
+        } catch (Failure failure) {
+            LOG.debug("cannot note that a file in parts has landed: {}", failure.getMessage());
+        }
     }
 
     /** What has arrived of this sender's unfinished files, or of anyone's if it is empty text. */
@@ -265,16 +276,9 @@ public final class PartReceiver {
     private Stream<Arrival> arrivals(Task task, Predicate<Unfinished.Slot> wanted) {
         return files.values().stream()
                 .filter(file -> file.slot().task().equals(task.key()) && wanted.test(file.slot()))
-                .flatMap(file -> arrivalOf(task, file).stream());
-    }
-
-    /** Empty for a file that has landed, which is remembered for a while with all its parts. */
-    private Optional<Arrival> arrivalOf(Task task, Unfinished file) {
-        long size = file.layout().size();
-        long bytes = tables.partsOf(file).bytes();
-        return bytes == size && lengthOf(task.store().stat(file.slot().file())) == size
-                ? Optional.empty()
-                : Optional.of(new Arrival(bytes, size));
+                .filter(file -> !tables.hasLanded(file))
+                .map(file ->
+                        new Arrival(tables.partsOf(file).bytes(), file.layout().size()));
     }
 
     /** Whether a request is bringing parts to the task just now. */
@@ -286,26 +290,26 @@ public final class PartReceiver {
     /** Forgets what the sender has begun at this location, and removes its parts. */
     public void discard(Task task, Location location, String sender) {
         Optional.ofNullable(files.get(new Unfinished.Slot(task.key(), sender, location)))
-                .ifPresent(file -> discardIf(task, file, () -> true));
+                .ifPresent(file -> removeIf(task, List.of(file), any -> true));
     }
 
     /** The same for the sender's files of these versions. {@code tasks} are all that the config has. */
     public void discard(List<Task> tasks, String sender, Collection<String> versions) {
-        forEachFile(
-                tasks,
-                (task, file) -> discardIf(
-                        task, file, () -> file.slot().sender().equals(sender) && versions.contains(file.version())));
+        Set<String> wanted = Set.copyOf(versions);
+        for (Task task : tasks) {
+            removeAll(task, tasks, file -> file.slot().sender().equals(sender) && wanted.contains(file.version()));
+        }
     }
 
     /** The same for the files that nobody has gone on with for PartRetention. */
     public void expire(List<Task> tasks) {
-        forEachFile(tasks, (task, file) -> {
-            if (discardIf(task, file, () -> hasExpired(task, file))) {
+        for (Task task : tasks) {
+            for (Unfinished file : removeAll(task, tasks, idle -> hasExpired(task, idle))) {
                 LOG.info(
                         "removed the parts of {}, which nobody has gone on with for PartRetention",
                         task.reference(file.slot().file()));
             }
-        });
+        }
     }
 
     private boolean hasExpired(Task task, Unfinished file) {
@@ -316,43 +320,54 @@ public final class PartReceiver {
                         .noneMatch(attempt -> attempt.isWriting() || idle.compareTo(BETWEEN_REQUESTS) < 0);
     }
 
-    private void forEachFile(List<Task> tasks, BiConsumer<Task, Unfinished> work) {
-        for (Task task : tasks) {
-            files.values().stream()
-                    .filter(file ->
-                            task.tidiesAfter(file.slot().task(), file.slot().file(), tasks))
-                    .sorted(Comparator.comparing(Unfinished::name))
-                    .forEach(file -> work.accept(task, file));
-        }
+    /** Returns the files that it has removed. It first asks without a file's lock, which a long commit may hold. */
+    private List<Unfinished> removeAll(Task task, List<Task> tasks, Predicate<Unfinished> isUnwanted) {
+        Map<Location, List<Unfinished>> byFolder = files.values().stream()
+                .filter(file -> task.tidiesAfter(file.slot().task(), file.slot().file(), tasks))
+                .filter(isUnwanted)
+                .sorted(Comparator.comparing(Unfinished::name))
+                .collect(Collectors.groupingBy(
+                        file -> file.slot().file().parent(), LinkedHashMap::new, Collectors.toList()));
+        List<Unfinished> removed = new ArrayList<>();
+        byFolder.values().forEach(neighbours -> removed.addAll(removeIf(task, neighbours, isUnwanted)));
+        return removed;
     }
 
-    /** Whether it has discarded the file. It first asks without the lock, which a long commit may hold. */
-    private boolean discardIf(Task task, Unfinished file, BooleanSupplier isUnwanted) {
-        return isUnwanted.getAsBoolean()
-                && locked(file.slot(), () -> {
-                    if (!file.equals(files.get(file.slot())) || !isUnwanted.getAsBoolean()) {
-                        return false;
-                    }
-                    remove(task, file);
-                    return !files.containsKey(file.slot());
-                });
-    }
-
-    /** It never fails. What it cannot remove is left to the sweep, and what it cannot forget expires. */
     private void remove(Task task, Unfinished file) {
-        Location location = file.slot().file();
         endAttemptsAt(file);
+        removeIf(task, List.of(file), any -> true);
+    }
+
+    /**
+     * The files are of one folder, which is swept once for them all, since that may list it. This never fails: what it
+     * cannot remove is left to the sweep, and what it cannot forget expires.
+     */
+    private List<Unfinished> removeIf(Task task, List<Unfinished> neighbours, Predicate<Unfinished> isUnwanted) {
+        Location first = neighbours.get(0).slot().file();
+        List<Unfinished> released = new ArrayList<>();
         try {
-            folders.within(task, location, () -> {
-                files.remove(file.slot());
-                lastUsed.remove(file);
-                folders.names().release(file.name());
-                sweep(task, location.parent());
-                tables.remove(file);
+            folders.within(task, first, () -> {
+                neighbours.stream().filter(file -> releaseIf(file, isUnwanted)).forEach(released::add);
+                sweep(task, first.parent());
+                tables.remove(released);
             });
         } catch (Failure failure) {
             LOG.debug("{}: cannot discard parts yet: {}", task.key(), failure.getMessage());
         }
+        return released;
+    }
+
+    private boolean releaseIf(Unfinished file, Predicate<Unfinished> isUnwanted) {
+        return locked(file.slot(), () -> {
+            if (!file.equals(files.get(file.slot())) || !isUnwanted.test(file)) {
+                return false;
+            }
+            endAttemptsAt(file);
+            files.remove(file.slot());
+            lastUsed.remove(file);
+            folders.names().release(file.name());
+            return true;
+        });
     }
 
     private void sweep(Task task, Location folder) {

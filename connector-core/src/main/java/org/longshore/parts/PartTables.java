@@ -10,14 +10,15 @@ import org.longshore.state.Database;
 
 /** What a target remembers of its unfinished files, so that they outlast its process. */
 record PartTables(Database database) {
-    private static final List<String> TABLES = List.of("""
+    private static final List<String> TABLES =
+            List.of("""
             CREATE TABLE IF NOT EXISTS unfinished (
               task TEXT NOT NULL, sender TEXT NOT NULL, file TEXT NOT NULL, name TEXT NOT NULL, version TEXT NOT NULL,
               form TEXT NOT NULL, size INTEGER NOT NULL, part_size INTEGER NOT NULL, range_size INTEGER NOT NULL,
               used INTEGER NOT NULL, PRIMARY KEY (task, sender, file)) WITHOUT ROWID""", """
             CREATE TABLE IF NOT EXISTS unfinished_part (
               name TEXT NOT NULL, start INTEGER NOT NULL, checksum TEXT NOT NULL, receipt TEXT NOT NULL, head TEXT,
-              PRIMARY KEY (name, start)) WITHOUT ROWID""");
+              PRIMARY KEY (name, start)) WITHOUT ROWID""", "CREATE TABLE IF NOT EXISTS unfinished_landed (name TEXT PRIMARY KEY) WITHOUT ROWID");
 
     PartTables {
         database.createTables(TABLES);
@@ -51,7 +52,9 @@ record PartTables(Database database) {
         return parts;
     }
 
+    /** Records the start of a try. */
     void save(Unfinished file) {
+        database.update("DELETE FROM unfinished_landed WHERE name = ?", file.name());
         database.update(
                 "INSERT OR REPLACE INTO unfinished VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 file.slot().task(),
@@ -79,10 +82,19 @@ record PartTables(Database database) {
         });
     }
 
-    void remove(Unfinished file) {
+    void markLanded(Unfinished file) {
+        database.update("INSERT OR IGNORE INTO unfinished_landed VALUES (?)", file.name());
+    }
+
+    boolean hasLanded(Unfinished file) {
+        return database.number("SELECT count(*) FROM unfinished_landed WHERE name = ?", file.name()) > 0;
+    }
+
+    void remove(List<Unfinished> files) {
         database.transaction(() -> {
-            database.update("DELETE FROM unfinished WHERE name = ?", file.name());
+            files.forEach(file -> database.update("DELETE FROM unfinished WHERE name = ?", file.name()));
             database.update("DELETE FROM unfinished_part WHERE name NOT IN (SELECT name FROM unfinished)");
+            database.update("DELETE FROM unfinished_landed WHERE name NOT IN (SELECT name FROM unfinished)");
         });
     }
 }

@@ -53,6 +53,11 @@ public record Entry(
         return inode == null ? 0 : inode.number();
     }
 
+    /** The volume and the number, for a record of which folder this is. Empty text if the store has none. */
+    public String inodeText() {
+        return inode == null ? "" : inode.volume() + ":" + inode.number();
+    }
+
     public enum Kind {
         FILE,
         FOLDER,

@@ -29,9 +29,11 @@ import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.longshore.ledger.History;
 import org.longshore.spi.Failure;
+import org.longshore.spi.Fault;
 import org.longshore.spi.LocalFiles;
 import org.longshore.wire.Count;
 import org.longshore.wire.KeptSizes;
@@ -133,7 +135,9 @@ class LargeFilesTest extends InProcessSync {
     }
 
     @Test
-    void theTargetCountsAFileThatHasAllItsPartsAndHasNotLanded() {
+    void theTargetCountsAFileThatHasAllItsPartsAndHasNotLanded() throws IOException {
+        site.sync();
+        site.write("big", OTHER);
         site.beforeCall = method -> {
             if (method.equals("insert")) {
                 throw Failure.unavailable("the connection was lost");
@@ -142,6 +146,20 @@ class LargeFilesTest extends InProcessSync {
         site.sync();
 
         assertThat(site.kept("").parts()).isEqualTo(new KeptSizes.Size(1, 1000));
+    }
+
+    @Test
+    void aFileThatAReaderTakesAwayAsSoonAsItHasLandedIsNotUnfinished() {
+        List<KeptSizes> kept = new ArrayList<>();
+        site.afterCall = method -> {
+            if (method.equals("insert")) {
+                Uncheck.run(() -> Files.delete(site.out.resolve("big")));
+                kept.add(site.kept(""));
+            }
+        };
+        site.sync();
+
+        assertThat(kept).containsExactly(KeptSizes.NONE);
     }
 
     @Test
@@ -303,6 +321,55 @@ class LargeFilesTest extends InProcessSync {
         assertThat(parts()).hasSize(1);
         site.sync();
         assertThat(parts()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void thePartsWaitForAShareThatIsNotMounted(boolean leavesAMountPoint) throws IOException {
+        cutAtNineTenths();
+        Path away = Files.move(site.in, site.in.resolveSibling("away"));
+        if (leavesAMountPoint) {
+            Files.createDirectory(site.in);
+        }
+        site.sync();
+        Files.deleteIfExists(site.in);
+        Files.move(away, site.in);
+
+        assertLands(TEXT);
+        assertThat(sent).containsExactly(900L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DENIED, 0", "FAILED, 1"})
+    void aSourceThatCannotBeLookedAtKeepsNoOtherFilesParts(Fault fault, int waiting) throws IOException {
+        cutAtNineTenths();
+        site.write("other", OTHER);
+        site.beforeLook = name -> {
+            if (name.equals("big")) {
+                throw new Failure(fault, "no way");
+            }
+        };
+        site.sync();
+
+        assertThat(site.landed()).containsOnlyKeys("other");
+        assertThat(site.unfinishedAtTarget()).isEqualTo(waiting);
+        assertThat(parts()).hasSize(waiting);
+    }
+
+    @Test
+    void theFilesOfARunCostTheirFolderOneSweep() throws IOException {
+        for (int i = 0; i < 5; i++) {
+            site.write("big-" + i, TEXT);
+        }
+        site.beforeCall = method -> {
+            if (method.equals("discardParts")) {
+                site.sweeps.clear();
+            }
+        };
+        site.sync();
+
+        assertThat(site.unfinishedAtTarget()).isZero();
+        assertThat(site.sweeps).containsExactly("out");
     }
 
     @ParameterizedTest

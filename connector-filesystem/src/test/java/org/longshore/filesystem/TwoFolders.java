@@ -44,6 +44,7 @@ import org.longshore.spi.Failure;
 import org.longshore.spi.Forwarding;
 import org.longshore.spi.LocalFiles;
 import org.longshore.spi.Location;
+import org.longshore.spi.ResumableStore;
 import org.longshore.spi.Store;
 import org.longshore.state.State;
 import org.longshore.task.Task;
@@ -81,6 +82,12 @@ final class TwoFolders implements AutoCloseable {
 
     /** Gives the stream from which the sender reads the source file of this name. */
     BiFunction<String, InputStream, InputStream> reading = (name, bytes) -> bytes;
+
+    /** Is called with the name of a source file before the sender reads or asks about it, and may throw. */
+    Consumer<String> beforeLook = name -> {};
+
+    /** The name of each folder that the target has swept, each time that it did. */
+    final List<String> sweeps = new CopyOnWriteArrayList<>();
 
     /** What producers do while the sender waits. */
     IORunnable whileWaiting = () -> {};
@@ -123,7 +130,7 @@ final class TwoFolders implements AutoCloseable {
         out = Files.createDirectories(folder.resolve("out"));
         senderState = State.tryOpen(folder.resolve("sender"), environment).orElseThrow();
         receiverState = State.tryOpen(folder.resolve("receiver"), environment).orElseThrow();
-        receiver = new Receiver(List.of(task("DirectoryPathCSVs=out\nWritable=True")), receiverState);
+        receiver = new Receiver(List.of(notingSweeps(task("DirectoryPathCSVs=out\nWritable=True"))), receiverState);
     }
 
     /** Gives the target another root, as an edit of TargetUri does where both ends are in one config. */
@@ -243,10 +250,23 @@ final class TwoFolders implements AutoCloseable {
             if (Set.of("open", "checksum", "readBack").contains(method.getName())) {
                 reads.add((arguments[0] instanceof Entry file ? file.location() : (Location) arguments[0]).name());
             }
+            if (arguments != null && arguments[0] instanceof Location file) {
+                beforeLook.accept(file.name());
+            }
             Object answer = Forwarding.call(method, task.store(), arguments);
             return answer instanceof InputStream bytes && arguments[0] instanceof Location file
                     ? reading.apply(file.name(), bytes)
                     : answer;
+        });
+        return new Task(task.settings(), watched, List.of(), environment);
+    }
+
+    private Task notingSweeps(Task task) {
+        Store watched = Reflection.newProxy(ResumableStore.class, (proxy, method, arguments) -> {
+            if (method.getName().equals("sweep")) {
+                sweeps.add(((Location) arguments[0]).name());
+            }
+            return Forwarding.call(method, task.store(), arguments);
         });
         return new Task(task.settings(), watched, List.of(), environment);
     }

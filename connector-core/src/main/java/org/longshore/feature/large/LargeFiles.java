@@ -12,7 +12,6 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.longshore.ledger.Ledger;
-import org.longshore.ledger.Row;
 import org.longshore.parts.PartSender;
 import org.longshore.parts.PartSettings;
 import org.longshore.plan.SyncSettings;
@@ -56,6 +55,7 @@ final class LargeFiles implements RunHooks {
     private final Effects effects;
     private final Control control;
     private final Outbox begun;
+    private final Prospects prospects;
 
     /** All files share these, in turn. So one file has them all, and many files have no more than one each had before. */
     private final Semaphore streams;
@@ -71,6 +71,7 @@ final class LargeFiles implements RunHooks {
         this.effects = effects;
         this.control = control;
         begun = new Outbox(ledger.database(), task.key(), "parts");
+        prospects = new Prospects(task, ledger);
         streams = new Semaphore(SyncSettings.streams(task.settings()), true);
     }
 
@@ -81,6 +82,7 @@ final class LargeFiles implements RunHooks {
         if (partSize.isEmpty()) {
             return;
         }
+        prospects.noteRootOf(file.location());
         if (transfer.isByPath()) {
             // The target reads it in parts by itself, but only this side will know when those are of no more use.
             begun.add(new Begun(LargeFile.versionOf(file), false, file.location()).toText());
@@ -206,7 +208,7 @@ final class LargeFiles implements RunHooks {
             List<Begun> over = new ArrayList<>();
             try {
                 begun.forEach(text -> Optional.of(Begun.parse(text))
-                        .filter(file -> !mayGoOn(file))
+                        .filter(file -> !prospects.mayGoOn(file))
                         .ifPresent(over::add));
                 for (List<Begun> some : Lists.partition(over, DISCARDS_IN_A_REQUEST)) {
                     discard(some);
@@ -227,13 +229,5 @@ final class LargeFiles implements RunHooks {
                 throw failure;
             }
         }
-    }
-
-    private boolean mayGoOn(Begun file) {
-        return ledger.find(file.source())
-                .filter(row -> row.status() == Row.Status.PENDING || row.status() == Row.Status.FAILED)
-                .flatMap(row -> task.source().stat(file.source()))
-                .filter(now -> LargeFile.versionOf(now).equals(file.version()))
-                .isPresent();
     }
 }

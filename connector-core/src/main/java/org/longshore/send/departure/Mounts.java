@@ -70,7 +70,7 @@ public final class Mounts implements AutoCloseable {
         }
         boolean isRoot = above.isEmpty();
         boolean isMountPoint = !isRoot && requireNonNull(above.peek().inode()).volume() != inode.volume();
-        KnownFolders.Known now = new KnownFolders.Known(identityOf(folder), isMountPoint);
+        KnownFolders.Known now = new KnownFolders.Known(folder.inodeText(), isMountPoint);
         above.push(folder);
         KnownFolders.Known before = known.find(location).orElse(null);
         // What tells of a share is committed at once, so that no crash leaves its files in the ledger without it.
@@ -134,11 +134,6 @@ public final class Mounts implements AutoCloseable {
         entry.ifPresent(this::folderFound);
     }
 
-    private static String identityOf(Entry folder) {
-        Entry.Inode inode = folder.inode();
-        return inode == null ? "" : inode.volume() + ":" + inode.number();
-    }
-
     /** For each file that is missing, in order of path. */
     void missing(Location root, Location file, Coverage coverage) {
         looked.keySet().removeIf(folder -> !folder.holds(file));
@@ -164,7 +159,7 @@ public final class Mounts implements AutoCloseable {
                             .filter(before -> task.source()
                                     .stat(folder)
                                     .filter(Entry::isFolder)
-                                    .map(now -> !identityOf(now).equals(before.identity()))
+                                    .map(now -> !now.inodeText().equals(before.identity()))
                                     .orElse(before.mount()))
                             .isPresent();
         } catch (Failure unknown) {
