@@ -31,10 +31,11 @@ public final class ProgressLine implements AutoCloseable {
         String left = share > 0 && progress.totalBytes() > 0
                 ? ", " + Times.describe(Duration.ofSeconds((long) (seconds * (1 - share) / share))) + " left"
                 : "";
+        // A rescan and a verify send nothing, and would look stalled at 0 B/s.
+        String flow = moved == 0 ? "" : ", " + size(moved) + ", " + size((long) ((double) moved / seconds)) + "/s";
         String text = progress.isWaiting()
                 ? progress.activity()
-                : (known ? done + " of " + Words.count(all, "file") : Words.count(done, "file")) + ", " + size(moved)
-                        + ", " + size((long) ((double) moved / seconds)) + "/s" + left;
+                : (known ? done + " of " + Words.count(all, "file") : Words.count(done, "file")) + flow + left;
         if (terminal) {
             String line = Terminal.visible(bar(known, share, seconds) + " " + text);
             System.err.print(ERASE + line.substring(0, Math.min(WIDEST, line.length())));

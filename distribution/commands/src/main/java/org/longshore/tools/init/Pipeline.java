@@ -108,7 +108,7 @@ public record Pipeline(Path folder, Path source, String targetUri, int filesyste
 
                 [Files]
                 DirectoryPathCSVs=%s
-                // script.lua lands each file at this address plus its path below the source folder.
+                // script.lua lands each file at this address plus its path below the source folder, or its whole path if there are several.
                 TargetUri=%s
                 // A file that leaves the source stays at the target. With this line, its copy goes to the trash.
                 // IngestEnableDeletes=True
