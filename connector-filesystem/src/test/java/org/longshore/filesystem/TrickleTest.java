@@ -3,6 +3,7 @@ package org.longshore.filesystem;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.reflect.Reflection;
 import java.io.IOException;
@@ -227,6 +228,33 @@ class TrickleTest {
 
         assertThat(overtaken.open(at("a"), 0)).hasContent("first");
         assertThat(texts()).containsOnly("first\nmore\nmore\n");
+    }
+
+    @Test
+    void theMovesOfOneRequestListEachFolderOnce() throws IOException {
+        open("Pack=Lines");
+        put("member", "first");
+        List<String> names = List.of("a", "b", "c", "d");
+        for (String name : names) {
+            Files.writeString(root.resolve(name), name);
+        }
+        Store plain = new FileSystemConnector().open(settings);
+        AtomicInteger listings = new AtomicInteger();
+        Store counted = Layers.with()
+                .around(
+                        Reflection.newProxy(Store.class, (proxy, method, arguments) -> {
+                            listings.addAndGet(method.getName().equals("list") ? 1 : 0);
+                            return Forwarding.call(method, plain, arguments);
+                        }),
+                        settings);
+
+        try (SinkWriter writer =
+                counted.begin(WriteContext.stateless(settings, Environment.SYSTEM, "0123456789abcdef"))) {
+            names.forEach(name -> writer.move(plain.stat(at(name)).orElseThrow(), at(name + "2"), 0644));
+            assertThatThrownBy(() -> writer.move(plain.stat(at("a2")).orElseThrow(), at("member"), 0644))
+                    .hasMessageContaining("member");
+        }
+        assertThat(listings).hasValue(1);
     }
 
     private void open(String... lines) throws IOException {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.CommitResult;
@@ -34,6 +35,9 @@ final class PackingWriter implements SinkWriter {
     private final WriteContext context;
     private final MemberSpool spool;
     private final long sizeLimit;
+
+    /** The packs of each folder. The catalog's own cache is of no use here, since each move changes two folders. */
+    private final Map<Location, List<Pack>> packsForMoves = new ConcurrentHashMap<>();
 
     /** {@code view} shows members as files, and {@code store} is the one that it wraps. */
     PackingWriter(PackedStore view, Store store, Catalog catalog, Formats formats, WriteContext context) {
@@ -116,17 +120,27 @@ final class PackingWriter implements SinkWriter {
     /** A member that the file hides is dropped first, or it would come back to life. */
     @Override
     public Location move(Entry file, Location to, int mode) {
-        if (view.stat(to).isPresent()) {
+        if (hasMember(to)) {
             throw Mutation.conditionFailed(store.namespace().reference(to));
         }
-        editor(file.location())
-                .apply(List.of(), List.of(file.location()))
-                .values()
-                .forEach(CommitResult::orThrow);
+        if (hasMember(file.location())) {
+            editor(file.location())
+                    .apply(List.of(), List.of(file.location()))
+                    .values()
+                    .forEach(CommitResult::orThrow);
+        }
         return plain.move(file, to, mode);
     }
 
+    private boolean hasMember(Location file) {
+        List<Pack> packs = packsForMoves.computeIfAbsent(
+                file.parent(),
+                folder -> catalog.surveyIfThere(folder, other -> {}).packs());
+        return catalog.find(packs, file).isPresent();
+    }
+
     private PackEditor editor(Location file) {
+        packsForMoves.remove(file.parent());
         return new PackEditor(store, plain, catalog, formats, context, file.parent());
     }
 
