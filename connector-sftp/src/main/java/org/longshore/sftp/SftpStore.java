@@ -291,6 +291,15 @@ final class SftpStore implements ResumableStore {
     }
 
     @Override
+    public boolean passOnTheSameAccess(Location folder, Location other) {
+        return groupOf(folder).equals(groupOf(other));
+    }
+
+    private Optional<Long> groupOf(Location folder) {
+        return call("read", folder, files -> files.stat(folder)).map(Stat::group);
+    }
+
+    @Override
     public void remove(Location location) {
         run("remove", location, files -> files.remove(location));
     }

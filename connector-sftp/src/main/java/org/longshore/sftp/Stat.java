@@ -12,17 +12,17 @@ import org.longshore.spi.Location;
  * @param permissions the mode, with the bits of the file's type
  * @param accessed in seconds since 1970, as is {@code modified}
  */
-record Stat(long size, int permissions, long accessed, long modified) {
+record Stat(long size, int permissions, long accessed, long modified, long group) {
     static final int UNKNOWN = -1;
-    static final Stat NONE = new Stat(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN);
+    static final Stat NONE = new Stat(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN);
 
     static Stat ofMode(int mode) {
-        return new Stat(UNKNOWN, mode, UNKNOWN, UNKNOWN);
+        return new Stat(UNKNOWN, mode, UNKNOWN, UNKNOWN, UNKNOWN);
     }
 
     /** The protocol's times have 32 bits and no sign, so a date before 1970 or after 2105 gets the nearest that fits. */
     static Stat ofTimes(Instant accessed, Instant modified) {
-        return new Stat(UNKNOWN, UNKNOWN, seconds(accessed), seconds(modified));
+        return new Stat(UNKNOWN, UNKNOWN, seconds(accessed), seconds(modified), UNKNOWN);
     }
 
     private static long seconds(Instant time) {
@@ -32,13 +32,12 @@ record Stat(long size, int permissions, long accessed, long modified) {
     static Stat read(Buffer from) {
         int flags = from.getInt();
         long size = (flags & SftpConstants.SSH_FILEXFER_ATTR_SIZE) == 0 ? UNKNOWN : from.getLong();
-        if ((flags & SftpConstants.SSH_FILEXFER_ATTR_UIDGID) != 0) {
-            from.getLong();
-        }
+        // The owner's number comes first, and the group's after it.
+        long group = (flags & SftpConstants.SSH_FILEXFER_ATTR_UIDGID) == 0 ? UNKNOWN : from.getLong() & 0xffff_ffffL;
         int permissions = (flags & SftpConstants.SSH_FILEXFER_ATTR_PERMISSIONS) == 0 ? UNKNOWN : from.getInt();
         boolean hasTimes = (flags & SftpConstants.SSH_FILEXFER_ATTR_ACMODTIME) != 0;
-        Stat stat =
-                new Stat(size, permissions, hasTimes ? from.getUInt() : UNKNOWN, hasTimes ? from.getUInt() : UNKNOWN);
+        Stat stat = new Stat(
+                size, permissions, hasTimes ? from.getUInt() : UNKNOWN, hasTimes ? from.getUInt() : UNKNOWN, group);
         for (int left = (flags & SftpConstants.SSH_FILEXFER_ATTR_EXTENDED) == 0 ? 0 : from.getInt(); left > 0; left--) {
             from.getBytes();
             from.getBytes();

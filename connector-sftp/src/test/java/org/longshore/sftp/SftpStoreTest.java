@@ -1,20 +1,33 @@
 package org.longshore.sftp;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.longshore.config.Config;
+import org.longshore.config.Settings;
 import org.longshore.localsftp.MinaServer;
 import org.longshore.localsftp.OpenSshServer;
 import org.longshore.localsftp.SftpServer;
 import org.longshore.spi.Connector;
+import org.longshore.spi.Location;
+import org.longshore.spi.StagingStore;
 import org.longshore.spi.StoreContract;
 
 /** The contract, on both servers. */
@@ -59,6 +72,32 @@ class SftpStoreTest {
         @Override
         protected boolean keepsFields() {
             return false;
+        }
+
+        @Test
+        void foldersOfTwoGroupsDoNotPassOnTheSameAccess(@TempDir Path scratch) throws IOException {
+            Path root = Files.createDirectories(folder.resolve(scratch.getFileName()));
+            for (String name : List.of("one", "same", "other")) {
+                Files.createDirectory(root.resolve(name));
+            }
+            int own = (Integer) Files.getAttribute(root.resolve("one"), "unix:gid");
+            UnixSystem user = new UnixSystem();
+            OptionalLong other = user.getUid() == 0
+                    ? OptionalLong.of(own + 1L)
+                    : LongStream.of(user.getGroups())
+                            .filter(group -> group != own)
+                            .findFirst();
+            assumeTrue(other.isPresent(), "this user has only one group");
+            Files.setAttribute(root.resolve("other"), "unix:gid", (int) other.getAsLong());
+            Path config = Files.writeString(scratch.resolve("groups.cfg"), "[Task]\n" + taskLines(scratch));
+
+            try (StagingStore sftp = (StagingStore) connector.open(new Settings(Config.read(config), "Task"))) {
+                Location top = sftp.namespace().roots().get(0);
+                assertThat(sftp.passOnTheSameAccess(top.child("one"), top.child("same")))
+                        .isTrue();
+                assertThat(sftp.passOnTheSameAccess(top.child("one"), top.child("other")))
+                        .isFalse();
+            }
         }
     }
 
