@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.longshore.spi.Checksum;
 import org.longshore.spi.Location;
+import org.longshore.state.Backlog;
 import org.longshore.state.Database;
 import org.longshore.state.Facts;
 import org.longshore.state.Pages;
@@ -92,14 +93,7 @@ public record Landings(Database database, String task) {
                         "SELECT source, reference, group_concat(DISTINCT checksum), max(mode) FROM landing WHERE "
                                 + PAGE_BELOW
                                 + " AND mode & ~?4 <> 0 GROUP BY source, reference ORDER BY source LIMIT ?5",
-                        row -> new Place(
-                                new Location(row.getString(1)),
-                                new Row.Claim(
-                                        row.getString(2),
-                                        "",
-                                        null,
-                                        Checksum.parseAll(row.getString(3)),
-                                        row.getInt(4))),
+                        Landings::readPlace,
                         task,
                         Rows.stem(location),
                         after,
@@ -109,13 +103,46 @@ public record Landings(Database database, String task) {
                 action);
     }
 
-    void narrow(Location source, String reference, int mode) {
+    /** Narrows the rows up to a time, or all of them. */
+    void narrow(Location source, String reference, int mode, @Nullable Instant until) {
         database.update(
-                "UPDATE landing SET mode = mode & ? WHERE task = ? AND source = ? AND reference = ?",
+                "UPDATE landing SET mode = mode & ? WHERE task = ? AND source = ? AND reference = ? AND time <= ?",
                 mode,
                 task,
                 source.path(),
-                reference);
+                reference,
+                millis(until));
+    }
+
+    /**
+     * Adds each old name that has permissions which its file has lost under the next name. The note is the time of the
+     * rename and the mode that is left, as two numbers. A name that several files have left is added once.
+     */
+    public void addNamesWiderThanTheirNext(Backlog names) {
+        names.addAll("""
+                SELECT ?1, source, max(time) || ' ' || mode FROM (
+                    SELECT old.source, old.time, old.mode & next.mode AS mode FROM landing old INDEXED BY landing_renamed
+                    CROSS JOIN landing next ON next.task = old.task AND next.source = old.renamed_to
+                        AND next.checksum = old.checksum AND next.modified = old.modified
+                    WHERE old.renamed_to IS NOT NULL AND old.task = ?2 AND old.mode & ~(next.mode | 256) <> 0)
+                GROUP BY source""", task);
+    }
+
+    /** The places that the source had up to a time. */
+    public List<Place> placesUntil(Location source, Instant until) {
+        return database.query(
+                "SELECT source, reference, group_concat(DISTINCT checksum), max(mode) FROM landing"
+                        + " WHERE task = ? AND source = ? AND time <= ? GROUP BY reference",
+                Landings::readPlace,
+                task,
+                source.path(),
+                until);
+    }
+
+    private static Place readPlace(ResultSet row) throws SQLException {
+        return new Place(
+                new Location(row.getString(1)),
+                new Row.Claim(row.getString(2), "", null, Checksum.parseAll(row.getString(3)), row.getInt(4)));
     }
 
     /** Notes that the target holds files of this task's place from before these records began. */

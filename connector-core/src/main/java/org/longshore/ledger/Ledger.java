@@ -222,13 +222,18 @@ public final class Ledger {
 
     /** The source's copy at this reference, and its earlier versions, now have at most this mode. */
     public void narrow(Location source, String reference, int mode) {
-        landings.narrow(source, reference, mode);
+        landings.narrow(source, reference, mode, null);
         findOwner(reference)
                 .filter(row -> row.source().equals(source))
                 .ifPresent(row -> amend(
                         row,
                         row.seen(),
                         row.requireClaim().withMode(row.requireClaim().mode() & mode)));
+    }
+
+    /** The same for what had landed there by the time that its file was renamed. */
+    public void narrowUntil(Location source, String reference, int mode, Instant until) {
+        landings.narrow(source, reference, mode, until);
     }
 
     /** The rows that were archived since this event forget their inodes, if those still have a landed name. */

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.longshore.spi.Location;
 import org.longshore.state.Database;
 
-/** Copies that had landed, and that verify has found missing or altered. It is for people, and no run goes by it. */
+/** Copies that had landed, and that verify has found missing or altered. It is for people, and a run only takes care not to move them. */
 public record Losses(Database database, String task) {
     // A loss is over once its file has landed there again, or the ledger no longer expects a copy there.
     private static final String OPEN = """

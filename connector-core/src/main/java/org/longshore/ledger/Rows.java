@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -92,6 +93,27 @@ public record Rows(Database database) {
 
     public Optional<Row> owner(String reference) {
         return database.first("SELECT " + COLUMNS + " FROM file WHERE reference = ?", Rows::read, reference);
+    }
+
+    /** The claimed references that differ from this one at most in letter case. It walks the index a letter at a time. */
+    public List<String> spellingsOf(String reference) {
+        return database.query(
+                """
+                WITH RECURSIVE spelling(letters) AS (VALUES (?1), (?2)), start(text) AS (
+                    SELECT '' UNION
+                    SELECT text || substr(letters, length(text) + 1, 1) AS longer FROM start CROSS JOIN spelling
+                    WHERE length(text) < length(?1)
+                        AND EXISTS (SELECT 1 FROM file WHERE reference >= longer AND reference < longer || char(1114111)))
+                SELECT reference FROM start CROSS JOIN file ON reference = text WHERE length(text) = length(?1)""",
+                row -> row.getString(1),
+                eachLetter(reference, Character::toUpperCase),
+                eachLetter(reference, Character::toLowerCase));
+    }
+
+    // Unlike String's own methods, this keeps the length.
+    private static String eachLetter(String text, IntUnaryOperator change) {
+        int[] letters = text.codePoints().map(change).toArray();
+        return new String(letters, 0, letters.length);
     }
 
     /** The owner, unless that is this source. Mostly there is none, and the driver's cost goes by the columns asked for. */

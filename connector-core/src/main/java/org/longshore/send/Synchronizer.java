@@ -84,7 +84,7 @@ public final class Synchronizer {
                     task, world.database(), TargetStamp.senderOf(task, state), keepOf(task, policy), transport);
             ifCutShort = UnfinishedRun.Ending.FAILED;
             Overlap.requireApart(task, stamp.handshake());
-            LiveTarget live = new LiveTarget(task, transport, stamp, control);
+            LiveTarget live = new LiveTarget(task, transport, stamp, ledger.rows(), control);
             synchronize(
                     new RunServices(
                             task,

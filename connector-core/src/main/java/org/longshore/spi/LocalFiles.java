@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,6 +35,7 @@ public final class LocalFiles {
     /** Starts the identity of every local file. */
     public static final String IDENTITY_PREFIX = "file://";
 
+    private static final Pattern VERSION = Pattern.compile("\\d+ \\S+ (\\d+)\\.(\\d+)");
     private static final String ATTRIBUTES =
             "unix:mode,dev,ino,nlink,size,creationTime,lastModifiedTime,lastAccessTime,ctime";
     private static final int TYPE_BITS = 0170000;
@@ -102,6 +104,13 @@ public final class LocalFiles {
     private static String version(long size, Instant modified, Instant other) {
         return size + " " + modified.getEpochSecond() + "." + modified.getNano() + " " + other.getEpochSecond() + "."
                 + other.getNano();
+    }
+
+    /** The ctime in a version that {@link #entry} has given. Empty for any other text. */
+    public static Optional<Instant> changedIn(String version) {
+        return Optional.of(VERSION.matcher(version))
+                .filter(Matcher::matches)
+                .map(found -> Instant.ofEpochSecond(Long.parseLong(found.group(1)), Long.parseLong(found.group(2))));
     }
 
     private static Instant time(Map<String, Object> all, String name) {

@@ -2,10 +2,12 @@ package org.longshore.filesystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.collect.ObjectArrays;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +44,10 @@ class RenameTest {
 
     @BeforeEach
     void open(@TempDir Path folder) throws IOException {
+        // In a private folder, every copy would be private.
+        if (OS.LINUX.isCurrentOs()) {
+            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+        }
         folders = new TwoFolders(folder);
         folders.beforeCall = calls::add;
     }
@@ -351,6 +357,111 @@ class RenameTest {
         folders.sync();
         assertThat(modeOf("closed/a")).isEqualTo("rw-------");
         assertThat(modeOf("open/b")).isEqualTo(open);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    @EnabledOnOs(OS.LINUX)
+    void theVersionsOfAFormerNameLoseWhatTheFileLoses(int syncs) throws IOException {
+        land("a");
+        String open = modeOf("a");
+        assumeTrue(!open.equals("rw-------"), "every file is private here");
+        Instant first = Instant.now().plus(Duration.ofMinutes(3));
+        folders.waits.add(Duration.ofMinutes(2));
+        folders.write("a", "edited");
+        folders.sync();
+        rename("a", "b");
+        if (syncs > 2) {
+            folders.sync();
+        }
+        rename("b", "c");
+        if (syncs > 1) {
+            folders.sync();
+            folders.write("a", "another file");
+            folders.sync();
+        }
+        Files.setPosixFilePermissions(folders.in.resolve("c"), PosixFilePermissions.fromString("rw-------"));
+
+        assertThat(folders.sync().total(Count.ERRORS)).isZero();
+        Path restored = folders.restoreToFolder(first).resolve("a");
+        assertThat(restored).hasContent("a");
+        assertThat(Files.getPosixFilePermissions(restored)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        if (syncs > 1) {
+            assertThat(modeOf("a")).isEqualTo(open);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    @EnabledOnOs(OS.LINUX)
+    void aCopyThatGetsTheInodeOfADeletedFileIsNoRename(boolean aRunComesBetween) throws IOException {
+        Path old = folders.in.resolve("monday");
+        FileTime modified = FileTime.fromMillis(1_000_000);
+        Files.setLastModifiedTime(Files.writeString(old, "same"), modified);
+        folders.sync();
+        Object inode = Files.getAttribute(old, "unix:ino");
+        assumeTrue(aRunComesBetween || !Files.getAttribute(old, "creationTime").equals(modified), "no birth times");
+        // A link keeps the inode from the files that a run creates.
+        Path link = Files.move(old, folders.in.resolveSibling("link"));
+        if (aRunComesBetween) {
+            folders.sync();
+        }
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+        Files.delete(link);
+        Path copy = null;
+        for (int i = 0; i < 1000 && copy == null; i++) {
+            Path next = Files.writeString(folders.in.resolveSibling("next-" + i), "same");
+            copy = Files.getAttribute(next, "unix:ino").equals(inode) ? next : null;
+        }
+        assumeTrue(copy != null, "this file system has not used the inode again");
+        Files.move(Files.setLastModifiedTime(copy, modified), folders.in.resolve("tuesday"));
+
+        assertThat(folders.sync().total(Count.RENAMED)).isZero();
+        assertThat(folders.landed()).containsOnlyKeys("monday", "tuesday");
+    }
+
+    @Test
+    void aCopyThatIsKnownToBeDamagedIsNotMoved() throws IOException {
+        land("old/a");
+        Path copy = folders.out.resolve("old/a");
+        FileTime modified = Files.getLastModifiedTime(copy);
+        Files.setLastModifiedTime(Files.writeString(copy, "wrong"), modified);
+        assertThat(folders.verify(false).total(Count.ALTERED)).isEqualTo(1);
+        rename("old", "new");
+
+        folders.sync();
+        assertThat(folders.landed()).containsEntry("new/a", "old/a");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"False, true", "True, true", "True, false"})
+    @EnabledOnOs(OS.LINUX)
+    void aTargetThatIgnoresCaseKeepsItsOnlyCopy(String mirror, boolean isRenamed) throws IOException {
+        folders.configure("IngestEnableDeletes=" + mirror);
+        land("Ab/1", "stays");
+        for (String spelling : List.of("ab", "aB", "AB")) {
+            Files.createSymbolicLink(folders.out.resolve(spelling), Path.of("Ab"));
+        }
+        rename("Ab", isRenamed ? "ab" : "../away");
+        if (!isRenamed) {
+            folders.write("ab/1", "Ab/1");
+        }
+
+        assertThat(folders.sync().total(Count.ERRORS)).isZero();
+        assertThat(folders.landed()).containsEntry("Ab/1", "Ab/1");
+        assertThat(folders.sync().total(Count.UNCHANGED)).isEqualTo(2);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aTargetThatHeedsCaseLosesTheCopyOfTheOtherSpelling() throws IOException {
+        folders.configure("IngestEnableDeletes=True");
+        land("Ab/1", "stays");
+        rename("Ab", "../away");
+        folders.write("ab/1", "Ab/1");
+
+        folders.sync();
+        assertThat(folders.landed()).containsOnlyKeys("ab/1", "stays");
     }
 
     private String modeOf(String copy) throws IOException {

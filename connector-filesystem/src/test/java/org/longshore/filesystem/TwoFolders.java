@@ -220,11 +220,15 @@ final class TwoFolders implements AutoCloseable {
 
     /** The source's files as they were at that time. */
     Map<String, String> restore(Instant at) throws IOException {
+        return filesIn(restoreToFolder(at));
+    }
+
+    Path restoreToFolder(Instant at) throws IOException {
         Path to = Files.createTempDirectory(folder, "restored");
         try (Restore restore = new Restore(transport(sender()).holdings(), to, at, problem -> {}, environment)) {
             restore.ofSource(new Landings(senderState.database(), "T"), LocalFiles.location(in));
         }
-        return filesIn(to);
+        return to;
     }
 
     /** The content of each file that a reader of the folder sees, by its path. */

@@ -9,12 +9,14 @@ import org.longshore.send.hook.RunServices;
 public final class NarrowingFeature implements Feature {
     @Override
     public List<RunHooks> start(RunServices run) {
-        return List.of(new Narrowing(
-                run.task(),
-                run.features().modes(run.task()),
-                run.ledger(),
-                run.reporter(),
-                run.target(),
-                run.retryLoop()));
+        return List.of(
+                new Narrowing(
+                        run.task(),
+                        run.features().modes(run.task()),
+                        run.ledger(),
+                        run.reporter(),
+                        run.target(),
+                        run.retryLoop()),
+                new OldNames(run));
     }
 }

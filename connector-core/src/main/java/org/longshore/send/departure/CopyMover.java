@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.longshore.ledger.Ledger;
+import org.longshore.ledger.Losses;
 import org.longshore.ledger.PendingMoves;
 import org.longshore.ledger.Row;
 import org.longshore.plan.Offer;
@@ -190,6 +191,10 @@ final class CopyMover {
         Row.Claim own = offer.oldClaim();
         return task.namespace().rootOf(old.source()).isPresent()
                 && filter.excludes(old.lastSeen()).isEmpty()
+                // The target does not read what it moves, so a damaged copy would pass for a good one.
+                && new Losses(ledger.database(), task.key())
+                        .find(old.requireClaim().reference())
+                        .isEmpty()
                 // A target never widens a mode, so a file that has come out of a closed folder lands anew.
                 && !Attributes.isWider(offer.mode(), old.requireClaim().mode())
                 && (own == null || own.reference().equals(offer.reference()));

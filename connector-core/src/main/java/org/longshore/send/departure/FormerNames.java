@@ -110,6 +110,7 @@ final class FormerNames implements AutoCloseable {
     private List<Row> sameInode(Entry file) {
         Landings landings = new Landings(ledger.database(), task.key());
         return ledger.rows().withInodeOf(task.key(), file, id -> id <= lastId && !seen.contains(id)).stream()
+                .filter(row -> !new ReusedInodes(task, ledger).isReusedBy(file, row))
                 .filter(row -> landings.timesLanded(
                                 file.location(),
                                 requireNonNull(row.requireClaim().landed()),

@@ -8,7 +8,6 @@ import org.longshore.ledger.Row;
 import org.longshore.plan.Policy;
 import org.longshore.scan.Filter;
 import org.longshore.spi.Control;
-import org.longshore.spi.Entry;
 import org.longshore.spi.Failure;
 import org.longshore.spi.Location;
 import org.longshore.state.Facts;
@@ -43,7 +42,7 @@ public record Renames(Task task, Policy policy, Filter filter, CopyRemover remov
                             && filter.excludes(row.lastSeen()).isEmpty())
                     .filter(row -> !hadLandedBefore(twins.later(), row))
                     // If both names are gone, each would pass for the other's old name, and no copy would be left.
-                    .filter(row -> remover.isGone(task.source(), row.source()) && isThere(twins.later()))
+                    .filter(row -> remover.isGone(task.source(), row.source()) && isThere(twins.later(), row))
                     .ifPresent(row -> removal.add(row, () -> remover.sentAgain(task, policy, row, twins.later())));
         });
         boolean isDone = removal.finish();
@@ -74,9 +73,13 @@ public record Renames(Task task, Policy policy, Filter filter, CopyRemover remov
         moveMark(lastEvent());
     }
 
-    private boolean isThere(Location source) {
+    /** Whether the old row's file is at this name. */
+    private boolean isThere(Location source, Row old) {
         try {
-            return task.source().stat(source).filter(Entry::isFile).isPresent();
+            return task.source()
+                    .stat(source)
+                    .filter(file -> file.isFile() && !new ReusedInodes(task, ledger()).isReusedBy(file, old))
+                    .isPresent();
         } catch (Failure reportedByTheScan) {
             return false;
         }

@@ -1,12 +1,16 @@
 package org.longshore.send.transfer;
 
 import java.io.InputStream;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.commons.io.function.IOConsumer;
 import org.longshore.ledger.Row;
+import org.longshore.ledger.Rows;
 import org.longshore.plan.SyncSettings;
 import org.longshore.spi.Attributes;
 import org.longshore.spi.Checksum;
@@ -24,7 +28,8 @@ import org.longshore.wire.Transport;
 import org.longshore.wire.Upload;
 
 /** The real target. It is stamped with the run's number before the run's first change. */
-public record LiveTarget(Task task, Transport transport, TargetStamp stamp, Control control) implements Target {
+public record LiveTarget(Task task, Transport transport, TargetStamp stamp, Rows rows, Control control)
+        implements Target {
     @Override
     public Handshake handshake() {
         return stamp.handshake();
@@ -127,7 +132,16 @@ public record LiveTarget(Task task, Transport transport, TargetStamp stamp, Cont
     @Override
     public List<Optional<Failure>> delete(List<Row.Claim> claims, Origin.Keep keep) {
         stamp.advance(claims.get(0).reference());
-        return transport.delete(copies(claims), origin().keeping(keep));
+        Set<Row.Claim> shared =
+                claims.stream().filter(new CaseTwins(rows, this)::isShared).collect(Collectors.toSet());
+        List<Row.Claim> own =
+                claims.stream().filter(claim -> !shared.contains(claim)).toList();
+        Iterator<Optional<Failure>> answers = own.isEmpty()
+                ? Collections.emptyIterator()
+                : transport.delete(copies(own), origin().keeping(keep)).iterator();
+        return claims.stream()
+                .map(claim -> shared.contains(claim) ? Optional.<Failure>empty() : answers.next())
+                .toList();
     }
 
     @Override
