@@ -16,6 +16,8 @@ import org.longshore.spi.WriteContext;
 import org.longshore.task.Document;
 import org.longshore.task.Task;
 import org.longshore.wire.Insert;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The instructions of one {@link Engine.Item}: a document as the scripts left it.
@@ -27,14 +29,16 @@ record JobDocument(
         Insert.ByPath source,
         Insert.@Nullable Terms terms,
         @Nullable Range range) {
+    private static final Logger LOG = LoggerFactory.getLogger("log.insert");
+
     record Range(long offset, long partSize) {}
 
     /** One item for each range of a large file that the store can join, and otherwise one for the whole. */
-    static List<Engine.Item> itemsOf(WriteRequest request, WriteContext context) {
+    static List<Engine.Item> itemsOf(WriteRequest request, WriteContext context, Patience patience) {
         Insert.ByPath source = (Insert.ByPath) request.insert().source();
         long size = source.size() != null ? source.size() : sizeOf(request.task(), source);
         return PartSettings.partSizeFor(request.task().settings(), size)
-                .flatMap(partSize -> layoutOf(request, partSize, context))
+                .flatMap(partSize -> layoutOf(request, partSize, context, patience))
                 .map(layout -> layout.ranges().stream()
                         .map(offset -> new Engine.Item(
                                 Engine.Item.referenceOfRange(request.reference(), offset),
@@ -44,10 +48,13 @@ record JobDocument(
                 .orElseGet(() -> List.of(new Engine.Item(request.reference(), size, instructions(request, null))));
     }
 
-    private static Optional<PartLayout> layoutOf(WriteRequest request, long partSize, WriteContext context) {
+    private static Optional<PartLayout> layoutOf(
+            WriteRequest request, long partSize, WriteContext context, Patience patience) {
         try {
-            return SharedFile.of(request, partSize, context).map(SharedFile::layout);
-        } catch (Failure reportedWhereItLands) {
+            return patience.with(() -> SharedFile.of(request, partSize, context))
+                    .map(SharedFile::layout);
+        } catch (Failure failure) {
+            LOG.info("{}: {} is not shared out: {}", request.task().key(), request.reference(), failure.getMessage());
             return Optional.empty();
         }
     }

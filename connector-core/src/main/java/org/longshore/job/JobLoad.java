@@ -39,6 +39,7 @@ final class JobLoad implements Engine.Load {
     private final Operation operation;
     private final Path scratch;
     private final WriteContext context;
+    private final Patience patience;
     private final List<Engine.Item> items;
 
     /** The large files that have been joined. {@link #finish} may be called again, and must not join them again. */
@@ -52,8 +53,10 @@ final class JobLoad implements Engine.Load {
         this.operation = operation;
         this.scratch = scratch;
         context = WriteContext.stateless(task.settings(), task.environment(), id());
+        // A stop must not end these waits. A job from before a restart may be running, and has to be found and killed.
+        patience = new Patience(task.environment(), new Control());
         items = requests.stream()
-                .flatMap(request -> JobDocument.itemsOf(request, context).stream())
+                .flatMap(request -> JobDocument.itemsOf(request, context, patience).stream())
                 .toList();
     }
 
@@ -135,7 +138,8 @@ final class JobLoad implements Engine.Load {
         for (WriteRequest request : requests) {
             JobRanges ranges = shared.get(request.reference());
             if (ranges != null && !(joined.get(request.reference()) instanceof Outcome.Landed)) {
-                ranges.land(request, context).ifPresent(outcome -> joined.put(request.reference(), outcome));
+                activity("Joining the ranges of " + request.reference());
+                ranges.land(request, context, patience).ifPresent(outcome -> joined.put(request.reference(), outcome));
             }
         }
         // Attempts that have all run to their end, with nothing but receipts for whole files, have left no temporary

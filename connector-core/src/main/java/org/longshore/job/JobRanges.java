@@ -49,7 +49,7 @@ final class JobRanges {
     }
 
     /** Empty if some range is missing, and no worker has said why. */
-    Optional<Outcome> land(WriteRequest request, WriteContext context) {
+    Optional<Outcome> land(WriteRequest request, WriteContext context, Patience patience) {
         if (whole().isEmpty()) {
             return failures.values().stream()
                     .findFirst()
@@ -62,7 +62,7 @@ final class JobRanges {
             try (SinkWriter writer = task.store().begin(context)) {
                 return PartSettings.partSizeFor(
                                 task.settings(), whole().orElseThrow().length())
-                        .flatMap(partSize -> SharedFile.of(request, partSize, context))
+                        .flatMap(partSize -> patience.with(() -> SharedFile.of(request, partSize, context)))
                         .orElseThrow(() -> Failure.unavailable(request.reference() + " can no longer be joined"))
                         .land(written, versions, documents, writer);
             }

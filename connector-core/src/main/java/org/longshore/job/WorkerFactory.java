@@ -33,6 +33,7 @@ public final class WorkerFactory implements JobWorker.Factory {
                 task.store().begin(context),
                 new DocumentWriter(new Committer(origin -> {}), bins),
                 bins,
+                new Patience(task.environment(), control),
                 control);
     }
 
@@ -42,6 +43,7 @@ public final class WorkerFactory implements JobWorker.Factory {
             SinkWriter writer,
             DocumentWriter documents,
             BinAllocator bins,
+            Patience patience,
             Control control)
             implements JobWorker {
         @Override
@@ -72,12 +74,12 @@ public final class WorkerFactory implements JobWorker.Factory {
         }
 
         private Outcome writeRange(WriteRequest request, JobDocument.Range range) {
-            return request.guarded(() -> {
+            return request.guarded(() -> patience.with(() -> {
                 SharedFile file = SharedFile.of(request, range.partSize(), context)
                         .orElseThrow(() -> Failure.unavailable(request.reference() + " can no longer be shared out"));
                 return new Outcome.Landed(
                         "", request.reference(), file.version(), file.writeRange(range.offset(), control), false);
-            });
+            }));
         }
 
         @Override

@@ -230,5 +230,13 @@ final class HadoopStaged implements Staged {
     @Override
     public void abort() {
         IOUtils.closeQuietly(content);
+        if (content != null && !(content instanceof HdfsDataOutputStream)) {
+            try {
+                // Over WebHDFS this is the first chance, and an interrupted part stays.
+                giveGroup();
+            } catch (Failure asInTheOutageThatInterruptedIt) {
+                // The file gets its group before it is published, in any case.
+            }
+        }
     }
 }

@@ -176,6 +176,28 @@ class MapReduceIT {
     }
 
     @Test
+    @Tag("full")
+    void aRangeWhoseStreamBreaksIsTriedAgainInTheSameJob() throws Exception {
+        Feed feed = FEEDS.with(RANGES);
+        feed.write("large", Feed.noise(24 << 20));
+        long before = jobs();
+
+        Meanwhile<Reply> run = new Meanwhile<>(() -> feed.fetch("Synchronize"));
+        // To recover the lease of a file that is closed does nothing, and gives true.
+        Await.until(
+                "a range to lose its lease",
+                () -> feed.landing().names().stream()
+                        .filter(name -> name.endsWith(".tmp"))
+                        .anyMatch(name -> !Uncheck.get(() -> Shared.hdfs()
+                                .superuser()
+                                .recoverLease(feed.landing().file(name)))));
+
+        Feed.assertCounts(run.result(), "added=1");
+        assertThat(jobs()).isEqualTo(before + 1);
+        feed.assertMirrored();
+    }
+
+    @Test
     void stopKillsTheJobAndWhatItLandedStaysOurs() throws Exception {
         Feed feed = FEEDS.with(SLOW);
         Meanwhile<Reply> run = startEndlessJob(feed);

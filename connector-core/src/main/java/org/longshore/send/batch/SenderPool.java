@@ -19,6 +19,9 @@ import org.longshore.wire.Handshake;
 public final class SenderPool implements AutoCloseable {
     private static final int QUEUED_BATCH_SIZE = 20_000;
 
+    /** A job has a list entry and a temporary file for each range, and lands no large file before it ends. */
+    private static final long QUEUED_BATCH_BYTES = 4L << 40;
+
     private final Target target;
     private final BatchSender sender;
     private final Batcher direct;
@@ -39,7 +42,7 @@ public final class SenderPool implements AutoCloseable {
                 Math.max(batchBytes(task.settings()), handshake.batchBytes()),
                 size.isEmpty() && handshake.batchBytes() > 0,
                 batch -> launch(batch, false));
-        forQueue = new Batcher(size.orElse(QUEUED_BATCH_SIZE), Long.MAX_VALUE, false, this::queueIfLarge);
+        forQueue = new Batcher(size.orElse(QUEUED_BATCH_SIZE), QUEUED_BATCH_BYTES, false, this::queueIfLarge);
         pool = task.environment().newPool("sender", window.shares());
         idle = new Semaphore(window.shares());
     }

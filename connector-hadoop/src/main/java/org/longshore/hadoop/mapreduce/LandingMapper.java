@@ -56,8 +56,8 @@ public final class LandingMapper extends Mapper<LongWritable, Text, NullWritable
                         .setNameFormat("map-%d")
                         .setDaemon(true)
                         .build());
-        // One large file can take longer than Hadoop waits for a silent task.
-        var unused = threads.scheduleAtFixedRate(context::progress, 0, HEARTBEAT_SECONDS, TimeUnit.SECONDS);
+        SignOfLife sign = new SignOfLife(context::progress);
+        var unused = threads.scheduleAtFixedRate(sign, 0, HEARTBEAT_SECONDS, TimeUnit.SECONDS);
         try (AttemptLog log = new AttemptLog(folder, split + attempt.getId())) {
             Callable<Boolean> writer = () -> {
                 for (Engine.Item item = next(context); item != null; item = next(context)) {
@@ -68,7 +68,7 @@ public final class LandingMapper extends Mapper<LongWritable, Text, NullWritable
                 return true;
             };
             try {
-                for (Future<Boolean> ended : Stream.generate(() -> threads.submit(writer))
+                for (Future<Boolean> ended : Stream.generate(() -> threads.submit(() -> sign.watching(writer)))
                         .limit(WRITERS)
                         .toList()) {
                     ended.get();
