@@ -7,6 +7,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.hash.Hashing;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +35,9 @@ import org.longshore.wire.Outcome;
 
 /** One task's part of a request, as its engine sees it. */
 final class JobLoad implements Engine.Load {
+    /** It is short, because only the nodes may have a route to the source, and then every job waits this long. */
+    private static final Duration WAIT_TO_PLAN = Duration.ofSeconds(30);
+
     private final Task task;
     private final List<WriteRequest> requests;
     private final Operation operation;
@@ -54,9 +58,10 @@ final class JobLoad implements Engine.Load {
         this.scratch = scratch;
         context = WriteContext.stateless(task.settings(), task.environment(), id());
         // A stop must not end these waits. A job from before a restart may be running, and has to be found and killed.
-        patience = new Patience(task.environment(), new Control());
+        patience = new Patience(Patience.TIMEOUT, task.environment(), new Control());
+        Patience briefly = new Patience(WAIT_TO_PLAN, task.environment(), new Control());
         items = requests.stream()
-                .flatMap(request -> JobDocument.itemsOf(request, context, patience).stream())
+                .flatMap(request -> JobDocument.itemsOf(request, context, briefly).stream())
                 .toList();
     }
 

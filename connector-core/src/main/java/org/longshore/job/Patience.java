@@ -17,11 +17,13 @@ final class Patience {
     static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
+    private final Duration timeout;
     private final Environment environment;
     private final Control control;
     private volatile @Nullable Instant deadline;
 
-    Patience(Environment environment, Control control) {
+    Patience(Duration timeout, Environment environment, Control control) {
+        this.timeout = timeout;
         this.environment = environment;
         this.control = control;
     }
@@ -34,7 +36,11 @@ final class Patience {
                 deadline = null;
                 return result;
             } catch (Failure failure) {
-                if (failure.fault() != Fault.UNAVAILABLE || hasRunOut()) {
+                if (failure.fault() != Fault.UNAVAILABLE) {
+                    deadline = null;
+                    throw failure;
+                }
+                if (hasRunOut()) {
                     throw failure;
                 }
             }
@@ -45,7 +51,7 @@ final class Patience {
     private boolean hasRunOut() {
         Instant end = deadline;
         if (end == null) {
-            deadline = environment.now().plus(TIMEOUT);
+            deadline = environment.now().plus(timeout);
         }
         return end != null && environment.now().isAfter(end);
     }

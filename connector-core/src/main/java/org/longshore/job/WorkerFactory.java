@@ -33,7 +33,7 @@ public final class WorkerFactory implements JobWorker.Factory {
                 task.store().begin(context),
                 new DocumentWriter(new Committer(origin -> {}), bins),
                 bins,
-                new Patience(task.environment(), control),
+                new Patience(Patience.TIMEOUT, task.environment(), control),
                 control);
     }
 

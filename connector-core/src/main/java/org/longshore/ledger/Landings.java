@@ -119,10 +119,14 @@ public record Landings(Database database, String task) {
      * rename and the mode that is left, as two numbers. A name that several files have left is added once.
      */
     public void addNamesWiderThanTheirNext(Backlog names) {
+        // The new name's row is next to the rename in time, on either side.
         names.addAll("""
                 SELECT ?1, source, max(time) || ' ' || mode FROM (
                     SELECT old.source, old.time, old.mode & next.mode AS mode FROM landing old INDEXED BY landing_renamed
                     CROSS JOIN landing next ON next.task = old.task AND next.source = old.renamed_to
+                        AND next.time IN (
+                            (SELECT max(time) FROM landing WHERE task = old.task AND source = old.renamed_to AND time <= old.time),
+                            (SELECT min(time) FROM landing WHERE task = old.task AND source = old.renamed_to AND time > old.time))
                         AND next.checksum = old.checksum AND next.modified = old.modified
                     WHERE old.renamed_to IS NOT NULL AND old.task = ?2 AND old.mode & ~(next.mode | 256) <> 0)
                 GROUP BY source""", task);

@@ -15,6 +15,7 @@ import org.longshore.spi.Failure;
 class PatienceTest {
     private Duration waited = Duration.ZERO;
     private final Patience patience = new Patience(
+            Patience.TIMEOUT,
             Reflection.newProxy(Environment.class, (proxy, method, arguments) -> {
                 if (method.getName().equals("sleep")) {
                     waited = waited.plus((Duration) arguments[0]);

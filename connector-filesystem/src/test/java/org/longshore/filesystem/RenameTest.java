@@ -454,6 +454,20 @@ class RenameTest {
 
     @Test
     @EnabledOnOs(OS.LINUX)
+    void twoSpellingsThatLeaveTogetherKeepNoCopy() throws IOException {
+        folders.configure("IngestEnableDeletes=True");
+        folders.write("1a", "same");
+        folders.write("1A", "same");
+        land("stays");
+        Files.delete(folders.in.resolve("1a"));
+        Files.delete(folders.in.resolve("1A"));
+
+        folders.sync();
+        assertThat(folders.landed()).containsOnlyKeys("stays");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
     void aTargetThatHeedsCaseLosesTheCopyOfTheOtherSpelling() throws IOException {
         folders.configure("IngestEnableDeletes=True");
         land("Ab/1", "stays");

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.longshore.ledger.Row;
 import org.longshore.ledger.Rows;
@@ -14,13 +15,15 @@ import org.longshore.wire.Outcome;
 /**
  * A target may ignore letter case, as a Windows share does. A file whose name has changed only in case then adopts its old
  * copy, and to delete the old name would take the only one away.
+ *
+ * @param leaving the references that are to be deleted together, none of which needs its copy
  */
-record CaseTwins(Rows rows, Target target) {
+record CaseTwins(Rows rows, Target target, Set<String> leaving) {
     /** Whether the claim's copy is also that of a reference which is spelled in another case. */
     boolean isShared(Row.Claim claim) {
         List<String> claimed = rows.spellingsOf(claim.reference());
         return claimed.stream()
-                .filter(other -> !other.equals(claim.reference()))
+                .filter(other -> !leaving.contains(other))
                 .filter(other -> rows.owner(other)
                         .filter(twin ->
                                 !Collections.disjoint(twin.requireClaim().sent(), claim.sent()))

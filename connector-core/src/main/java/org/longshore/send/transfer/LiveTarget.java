@@ -132,8 +132,9 @@ public record LiveTarget(Task task, Transport transport, TargetStamp stamp, Rows
     @Override
     public List<Optional<Failure>> delete(List<Row.Claim> claims, Origin.Keep keep) {
         stamp.advance(claims.get(0).reference());
-        Set<Row.Claim> shared =
-                claims.stream().filter(new CaseTwins(rows, this)::isShared).collect(Collectors.toSet());
+        CaseTwins twins = new CaseTwins(
+                rows, this, claims.stream().map(Row.Claim::reference).collect(Collectors.toSet()));
+        Set<Row.Claim> shared = claims.stream().filter(twins::isShared).collect(Collectors.toSet());
         List<Row.Claim> own =
                 claims.stream().filter(claim -> !shared.contains(claim)).toList();
         Iterator<Optional<Failure>> answers = own.isEmpty()
