@@ -94,6 +94,8 @@ class TerminalIT {
                         for _ in $(seq 600); do grep -qs 'iB/s, .* left' screen && break; sleep 0.1; done
                         kill -9 $(cat pid); wait; cat screen""".formatted(sender.config().getFileName())).stdout();
 
-        assertThat(screen).containsPattern("\r\u001b\\[K\\[-+] 0 of 1 file, [0-9.]+ .iB, [0-9.]+ .iB/s, [^,]+ left");
+        assertThat(screen)
+                .containsPattern(
+                        "\r\u001b\\[K\\[-+] 0 of 1 file, 0 B \\+ [0-9.]+ .iB under way, [0-9.]+ .iB/s, [^,]+ left");
     }
 }

@@ -31,8 +31,11 @@ public final class ProgressLine implements AutoCloseable {
         String left = share > 0 && progress.totalBytes() > 0
                 ? ", " + Times.describe(Duration.ofSeconds((long) (seconds * (1 - share) / share))) + " left"
                 : "";
+        // Only what has landed counts as done, but that alone would stand at 0 B all through one large file.
+        String bytes = size(progress.bytes())
+                + (progress.sending() > progress.bytes() ? " + " + size(progress.sending()) + " under way" : "");
         // A rescan and a verify send nothing, and would look stalled at 0 B/s.
-        String flow = moved == 0 ? "" : ", " + size(moved) + ", " + size((long) ((double) moved / seconds)) + "/s";
+        String flow = moved == 0 ? "" : ", " + bytes + ", " + size((long) ((double) moved / seconds)) + "/s";
         String text = progress.isWaiting()
                 ? progress.activity()
                 : (known ? done + " of " + Words.count(all, "file") : Words.count(done, "file")) + flow + left;
