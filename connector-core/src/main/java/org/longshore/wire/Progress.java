@@ -13,7 +13,7 @@ package org.longshore.wire;
 public record Progress(
         String activity, long done, long total, boolean estimated, long bytes, long sending, long totalBytes) {
     /** How an activity begins that holds the action up, as an outage does, and is not just its work. */
-    static final String HELD_UP = "Waiting: ";
+    public static final String HELD_UP = "Waiting: ";
 
     public boolean isWaiting() {
         return !activity.isEmpty();

@@ -401,13 +401,13 @@ class RenameTest {
         folders.sync();
         Object inode = Files.getAttribute(old, "unix:ino");
         assumeTrue(aRunComesBetween || !Files.getAttribute(old, "creationTime").equals(modified), "no birth times");
-        // A link keeps the inode from the files that a run creates.
-        Path link = Files.move(old, folders.in.resolveSibling("link"));
+        // It waits outside the root, so that no file which a run creates gets its inode.
+        Path aside = Files.move(old, folders.in.resolveSibling("aside"));
         if (aRunComesBetween) {
             folders.sync();
         }
         Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
-        Files.delete(link);
+        Files.delete(aside);
         Path copy = null;
         for (int i = 0; i < 1000 && copy == null; i++) {
             Path next = Files.writeString(folders.in.resolveSibling("next-" + i), "same");

@@ -39,6 +39,7 @@ final class OldNames implements RunHooks {
     @Override
     public void afterScan(Offers offers) {
         if (run.options().isWhole() || run.reporter().countOf(Count.NARROWED) > 0) {
+            ledger.flush();
             // Each pass reaches one name further back.
             do {
                 hasNarrowed = false;
@@ -48,7 +49,6 @@ final class OldNames implements RunHooks {
     }
 
     private void pass() {
-        ledger.flush();
         Landings landings = new Landings(ledger.database(), run.task().key());
         try (Backlog names = new Backlog(ledger.database())) {
             landings.addNamesWiderThanTheirNext(names);
@@ -61,6 +61,7 @@ final class OldNames implements RunHooks {
             });
         }
         send();
+        ledger.flush();
     }
 
     /** Another file may have taken the name, and its copy keeps its own mode even if it has the same bytes. */
@@ -80,7 +81,7 @@ final class OldNames implements RunHooks {
     private void add(Place place) {
         if (place.claim().sent().isEmpty()
                 || !run.target().handshake().holds(place.claim().reference())) {
-            ledger.transaction(() -> record(place, Optional.empty()));
+            ledger.later(() -> record(place, Optional.empty()));
         } else {
             batch.add(place);
         }

@@ -16,6 +16,7 @@ import org.longshore.spi.Environment;
 import org.longshore.spi.Store;
 import org.longshore.task.Task;
 import org.longshore.wire.FetchResult;
+import org.longshore.wire.Progress;
 
 /** The fetch actions that are running now, queued or not. */
 public final class Jobs {
@@ -64,7 +65,7 @@ public final class Jobs {
     /** Runs work that reads or changes a task's whole ledger. Such runs of one task never overlap. */
     public void inTurn(Task task, Job job, Runnable work) {
         while (turns.putIfAbsent(task.key(), job) != null) {
-            job.report().activity("Waiting: a run of " + task.name() + " is under way");
+            job.report().activity(Progress.HELD_UP + "a run of " + task.name() + " is under way");
             environment.sleep(TURN_POLL, job.control());
         }
         try {

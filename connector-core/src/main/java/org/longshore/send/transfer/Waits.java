@@ -9,6 +9,7 @@ import org.longshore.config.Times;
 import org.longshore.plan.SyncSettings;
 import org.longshore.send.report.RunReporter;
 import org.longshore.task.Task;
+import org.longshore.wire.Progress;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,14 +38,14 @@ public final class Waits {
             Duration timeout = task.settings().get(SyncSettings.RETRY_TIMEOUT);
             LOG.warn("{}: {}; trying again for up to {}", task.key(), reason, Times.describe(timeout));
         }
-        reporter.activity("Waiting: " + reason);
+        reporter.activity(Progress.HELD_UP + reason);
     }
 
     private synchronized void remove(Wait wait, boolean hasWorked) {
         if (reasons.remove(wait) != null) {
             reporter.activity(reasons.values().stream()
                     .findFirst()
-                    .map(reason -> "Waiting: " + reason)
+                    .map(reason -> Progress.HELD_UP + reason)
                     .orElse(""));
             if (hasWorked && reasons.isEmpty()) {
                 LOG.info("{}: the wait is over", task.key());
